@@ -1,0 +1,3 @@
+from envtool.cli.main import main
+
+main()

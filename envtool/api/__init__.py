@@ -1,0 +1,29 @@
+"""The public Python interface, and the only place that chains the stages."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from envtool.api.building import build, render, render_context
+    from envtool.api.locking import fetch, lock, missing_files
+    from envtool.api.recipes import load
+    from envtool.api.smoking import smoke
+
+__all__ = ["build", "fetch", "load", "lock", "missing_files", "render", "render_context", "smoke"]
+
+_MODULES = {
+    "building": ("build", "render", "render_context"),
+    "locking": ("fetch", "lock", "missing_files"),
+    "recipes": ("load",),
+    "smoking": ("smoke",),
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a quick command does not load every stage."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,119 @@
+"""Lock and fetch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envtool.api.recipes import RecipeLike, opened, platform_for
+from envtool.errors import DownloadError, InputError
+from envtool.lock import fetch as fetching
+from envtool.lock import places
+from envtool.lock.model import Entry, Lock
+from envtool.lock.resolve import resolve
+from envtool.lock.target import WheelTarget
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.settings import Settings
+from envtool.text import redact
+from envtool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class LockResult:
+    path: Path
+    lock: Lock
+    written: bool
+
+
+def lock(
+    recipe: RecipeLike,
+    *,
+    platform: Platform | str | None = None,
+    upgrade: bool = False,
+    refresh_os: bool = False,
+    settings: Settings | None = None,
+) -> LockResult:
+    """Bring the lock up to date with the recipe, keeping every pin that still fits unless `upgrade` is set."""
+    workspace, recipe = opened(recipe, None, settings)
+    with workspace.cache.in_use():
+        return _lock(workspace, recipe, platform_for(recipe, platform), upgrade=upgrade, refresh_os=refresh_os)
+
+
+def _lock(
+    workspace: Workspace, recipe: Recipe, platform: Platform, *, upgrade: bool = False, refresh_os: bool = False
+) -> LockResult:
+    found = None if upgrade else places.find(workspace, recipe, platform)
+    if found and not refresh_os and not places.is_stale(found[1], recipe):
+        return LockResult(*found, written=False)
+    # Even an upgrade stays on the parent's pins: those are what was tested.
+    earlier = [*([found[1]] if found else []), *places.of_ancestors(workspace, recipe, platform)]
+    target = WheelTarget(platform, recipe.python_version, recipe.os.glibc)
+    new = resolve(workspace, recipe, target, earlier, refresh_os=refresh_os)
+    return LockResult(places.save(workspace, recipe, new), new, written=True)
+
+
+def lock_for_building(workspace: Workspace, recipe: Recipe, platform: Platform) -> Lock:
+    """Write a missing lock, and refuse a stale one."""
+    if found := places.find(workspace, recipe, platform):
+        places.refuse_stale(*found, recipe)
+        return found[1]
+    result = _lock(workspace, recipe, platform)
+    listener().note(f"Wrote {result.path}")
+    return result.lock
+
+
+def complete_lock(workspace: Workspace, recipe: Recipe, lock: Lock) -> None:
+    """Put first-use digests into the user's own lock, so that they travel with it."""
+    trusted = workspace.first_use.digests()
+    entries = tuple(
+        replace(entry, sha256=trusted[entry.file], trust="first-use")
+        if not entry.sha256 and entry.file in trusted
+        else entry
+        for entry in lock.entries
+    )
+    if entries != lock.entries and not recipe.is_shipped:
+        places.save(workspace, recipe, replace(lock, entries=entries))
+
+
+def fetch(
+    recipe: RecipeLike,
+    *,
+    platform: Platform | str | None = None,
+    chip: str | None = None,
+    settings: Settings | None = None,
+) -> dict[Entry, Path]:
+    """Bring everything that a build needs into the cache."""
+    workspace, recipe = opened(recipe, chip, settings)
+    with workspace.cache.in_use():
+        return fetch_all(workspace, recipe, platform_for(recipe, platform))[1]
+
+
+def fetch_all(workspace: Workspace, recipe: Recipe, platform: Platform) -> tuple[Lock, dict[Entry, Path]]:
+    lock = lock_for_building(workspace, recipe, platform)
+    entries = fetching.selected(workspace, recipe, lock)
+    fetching.require_licence(workspace, fetching.missing(workspace, entries))
+    files = fetching.fetch(workspace, lock, entries)
+    complete_lock(workspace, recipe, lock)
+    return lock, files
+
+
+def missing_files(
+    recipe: RecipeLike,
+    *,
+    platform: Platform | str | None = None,
+    chip: str | None = None,
+    settings: Settings | None = None,
+) -> dict[Entry, str | None]:
+    """What the cache lacks, each with its address. A wheel has none while the index is out of reach."""
+    workspace, recipe = opened(recipe, chip, settings)
+    with workspace.cache.in_use():
+        lock = lock_for_building(workspace, recipe, platform_for(recipe, platform))
+        entries = fetching.missing(workspace, fetching.selected(workspace, recipe, lock))
+        try:
+            urls = fetching.addresses(workspace, lock, entries)
+        except (DownloadError, InputError):
+            listener().note("The package index is out of reach, so wheels are listed without an address.")
+            urls = fetching.addresses(workspace, lock, [e for e in entries if e.url or e.kind != "wheel"])
+    return {entry: redact(urls[entry][0]) if urls.get(entry) else None for entry in entries}

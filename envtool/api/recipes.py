@@ -1,0 +1,33 @@
+"""From what a caller names to a recipe and a platform."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Union
+
+from envtool.errors import InputError
+from envtool.platforms import Platform
+from envtool.recipe.model import Recipe
+from envtool.settings import Settings, load_settings
+from envtool.workspace import Workspace
+
+RecipeLike = Union[Recipe, str, Path]
+
+
+def load(recipe: RecipeLike, *, chip: str | None = None, settings: Settings | None = None) -> Recipe:
+    """Read a recipe by name or path."""
+    return opened(recipe, chip, settings)[1]
+
+
+def opened(recipe: RecipeLike, chip: str | None, settings: Settings | None) -> tuple[Workspace, Recipe]:
+    workspace = Workspace(settings or load_settings())
+    loaded = recipe if isinstance(recipe, Recipe) else workspace.recipes.load(recipe)
+    return workspace, loaded.for_chip(chip, workspace.catalog)
+
+
+def platform_for(recipe: Recipe, wanted: Platform | str | None, native: Platform | None = None) -> Platform:
+    try:
+        parsed = Platform.parse(wanted) if isinstance(wanted, str) else wanted
+    except ValueError as error:
+        raise InputError(f"--platform: {error}") from None
+    return recipe.platform(parsed, native or Platform.host())

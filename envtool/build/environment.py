@@ -1,0 +1,86 @@
+"""The variables that make a built stack work. An image's ENV and a prefix's activate script both come from here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from envtool.catalog.tables import Catalog
+from envtool.host.ascend import DRIVER_HOME, library_folders
+from envtool.lock.model import Lock
+from envtool.lock.request import python_requirements, stack_specifiers
+from envtool.platforms import Platform
+from envtool.recipe.model import Recipe
+
+SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "ASCEND_CUSTOM_OPP_PATH")
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where the parts are, as the finished environment sees them. The defaults are an image's."""
+
+    venv: Path = Path("/opt/venv")
+    own_files: Path = Path("/etc/envtool")
+    cann_root: Path = Path("/usr/local/Ascend")
+    driver_home: Path = DRIVER_HOME
+
+
+@dataclass
+class Environment:
+    variables: dict[str, str] = field(default_factory=dict)
+    search_paths: dict[str, list[str]] = field(default_factory=dict)
+    """Folders that go in front of what the variable already holds."""
+    scripts: dict[str, list[str]] = field(default_factory=dict)
+    """Each component's own script with its arguments, in the order in which they are sourced."""
+
+    def set(self, name: str, value: str) -> None:
+        if name in SEARCH_PATHS:
+            folders = [folder for folder in value.split(":") if folder not in ("", f"${name}", f"${{{name}}}")]
+            self.search_paths[name] = list(dict.fromkeys([*folders, *self.search_paths.get(name, ())]))
+        else:
+            self.variables[name] = value
+
+
+def huawei_components(recipe: Recipe) -> dict[str, str]:
+    """The version of each component that has a layout, in installation order."""
+    if not (cann := recipe.stack.get("cann")):
+        return {}
+    return {"toolkit": cann, **({"nnal": cann} if recipe.nnal else {})}
+
+
+def environment_of(recipe: Recipe, platform: Platform, python: str, places: Places, catalog: Catalog) -> Environment:
+    environment = Environment()
+    environment.set("VIRTUAL_ENV", str(places.venv))
+    constraints = places.own_files / "constraints.txt"
+    # pip splits this variable at blanks, which a file: URL has none of.
+    environment.set("PIP_CONSTRAINT", constraints.as_uri() if " " in str(constraints) else str(constraints))
+    environment.set("ORT_DISABLE_TELEMETRY", "1")
+    if cuda := recipe.stack.get("cuda"):
+        site_packages = places.venv / f"lib/python{python}/site-packages"
+        folders = next((row.folders for row in catalog.cuda_libraries if row.major == cuda.split(".")[0]), ())
+        environment.set("LD_LIBRARY_PATH", ":".join(str(site_packages / folder) for folder in folders))
+    if recipe.device == "npu":
+        environment.set("LD_LIBRARY_PATH", ":".join(map(str, library_folders(places.driver_home))))
+    for component, version in huawei_components(recipe).items():
+        layout = catalog.layout(component, version)
+        abi = catalog.cxx11_abi(recipe.stack.get("torch", ""), platform.machine)
+        facts = {"root": places.cann_root, "version": version, "machine": platform.machine, "abi": abi}
+        facts["home"] = layout.home.format(**facts)
+        for name, value in layout.variables.items():
+            environment.set(name, value.format(**facts))
+        environment.scripts[component] = [word.format(**facts) for word in (layout.script, *layout.script_arguments)]
+    environment.set("PATH", str(places.venv / "bin"))
+    for name, value in recipe.env.items():
+        environment.set(name, value)
+    return environment
+
+
+def constraints_of(recipe: Recipe, lock: Lock, catalog: Catalog) -> str:
+    """Keeps a later `pip install` from replacing torch, or from bringing a numpy that CANN cannot use."""
+    versions = lock.versions()
+    pins = [f"{name}=={versions[name]}" for name in stack_specifiers(recipe) if name in versions]
+    base = map(Requirement, python_requirements(recipe, catalog)["base"])
+    bounds = [str(requirement) for requirement in base if requirement.name in ("numpy", "setuptools")]
+    return "".join(f"{line}\n" for line in (*pins, *bounds))

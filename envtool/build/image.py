@@ -1,0 +1,115 @@
+"""Builds an image, offline and with no registry."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envtool.build.context import Context
+from envtool.build.environment import Places
+from envtool.build.inputs import cann_findings, require_no_conflicts, unpacked_size
+from envtool.build.manifest import KEY_LABEL
+from envtool.engine.base import BuildRequest, Engine
+from envtool.engine.emulation import require_platform
+from envtool.engine.seccomp import blocks_threads
+from envtool.errors import EnvtoolError, InputError, StepError
+from envtool.findings import Finding, ranked
+from envtool.lock.fetch import fetch, require_licence, selected
+from envtool.lock.model import Lock
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.store.space import shortage
+from envtool.workspace import Workspace
+
+_NAME_PART = r"[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*"
+_TAG = re.compile(rf"([\w.-]+(:[0-9]+)?/)?{_NAME_PART}(/{_NAME_PART})*(:\w[\w.-]{{0,127}})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class BuiltImage:
+    image: str
+    digest: str
+    engine: str
+    up_to_date: bool
+    findings: tuple[Finding, ...]
+
+
+def default_tag(recipe: Recipe, platform: Platform) -> str:
+    name = re.sub(r"[^a-z0-9]{2,}|[^a-z0-9._]", "-", recipe.name.lower()).strip("._-") or "recipe"
+    return f"envtool/{name}:{'-'.join(filter(None, (recipe.chip, platform.arch)))}"
+
+
+def require_valid_tag(tag: str) -> None:
+    if not _TAG.fullmatch(tag):
+        raise InputError(f"--tag: {tag!r} is not an image name", "Use lower case, as in team/detector:1.0.")
+
+
+def build_image(
+    workspace: Workspace, recipe: Recipe, lock: Lock, engine: Engine, tag: str, *, no_cache: bool = False
+) -> BuiltImage:
+    context = Context(workspace, recipe, lock, selected(workspace, recipe, lock))
+    image = engine.image(tag)
+    up_to_date = not no_cache and image is not None and image.labels.get(KEY_LABEL) == context.key
+    findings = []
+    if not up_to_date:
+        findings = _build(context, engine, tag, no_cache)
+        image = engine.image(tag)
+    if not image:
+        raise EnvtoolError(f"{engine.name} reported success, but has no image {tag}")
+    if recipe.device == "npu" and (report := engine.run(tag, ["cat", f"{Places().own_files}/findings.json"])).ok:
+        findings += cann_findings(report.stdout, workspace.catalog)
+    return BuiltImage(tag, image.id, engine.name, up_to_date, ranked(findings))
+
+
+def _build(context: Context, engine: Engine, tag: str, no_cache: bool) -> list[Finding]:
+    workspace, lock = context.workspace, context.lock
+    require_licence(workspace, context.entries)
+    log = workspace.cache.new_log(f"build-{context.recipe.name}")
+    with workspace.cache.scratch() as scratch:
+        require_platform(engine, lock.platform, scratch, log)
+        # BuildKit sends only what has changed of a context whose folder has the same name.
+        request = BuildRequest(scratch / "context", lock.platform, tag, no_cache=no_cache)
+        findings = _space_warnings(context, engine)
+        if any(entry.kind == "installer" for entry in context.entries):
+            findings += _thread_warnings(context, engine, replace(request, no_cache=False), log)
+        for finding in findings:
+            listener().warn(finding)
+        files = fetch(workspace, lock, context.entries)
+        require_no_conflicts(files, lock, workspace.catalog)
+        context = replace(context, entries=list(files))
+        with listener().step("Unpack the packages"):
+            context.write(request.context, files, log)
+        with listener().step(f"Build {tag} with {engine.name}"):
+            try:
+                engine.build(replace(request, labels=(f"{KEY_LABEL}={context.key}",)), log)
+            except StepError as error:
+                error.findings = tuple(findings)
+                raise
+    return findings
+
+
+def _space_warnings(context: Context, engine: Engine) -> list[Finding]:
+    size = unpacked_size(context.entries)
+    # The engine holds the context, a throw-away stage and the image.
+    needs = {context.workspace.cache.root: (size, "the unpacked files"), engine.storage: (3 * size, "the build")}
+    messages = (shortage(folder, needed, purpose) for folder, (needed, purpose) in needs.items())
+    return [context.workspace.catalog.finding("disk-space-low", f"{text}.", "warning") for text in messages if text]
+
+
+def _thread_warnings(context: Context, engine: Engine, request: BuildRequest, log: Path) -> list[Finding]:
+    """Our own steps start no thread, but Huawei's installers may. Find out before the large downloads."""
+    workspace = context.workspace
+    debs = fetch(workspace, context.lock, [entry for entry in context.entries if entry.kind == "deb"])
+    tag = f"envtool/os:{uuid.uuid4().hex}"
+    with listener().step(f"Build the {context.recipe.os.name} base with {engine.name}"):
+        context.write(request.context, debs, log)
+        engine.build(replace(request, tag=tag, stage="os"), log)
+        try:
+            blocked = blocks_threads(engine, tag)
+        finally:
+            engine.untag(tag)
+    message = f"Containers on {engine.name} {engine.version} cannot start threads, so Huawei's installers may fail."
+    return [workspace.catalog.finding("threads-blocked", message, "warning")] if blocked else []

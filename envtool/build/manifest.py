@@ -1,0 +1,45 @@
+"""What a build says about itself: an image in its labels, a prefix in its marker file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from envtool.recipe.model import Recipe
+
+KEY_LABEL = "envtool.build-key"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    recipe: str
+    device: str
+    chip: str
+    suites: tuple[str, ...]
+    expected_fallbacks: tuple[str, ...]
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> Manifest:
+        return cls(recipe.name, recipe.device, recipe.chip, recipe.required_suites, recipe.expected_fallbacks)
+
+    @classmethod
+    def from_labels(cls, labels: Mapping[str, str]) -> Manifest | None:
+        if "envtool.recipe" not in labels:
+            return None
+        return cls(
+            labels["envtool.recipe"],
+            labels.get("envtool.device", ""),
+            labels.get("envtool.chip", ""),
+            tuple(labels.get("envtool.suites", "").split()),
+            tuple(labels.get("envtool.expected-fallbacks", "").split()),
+        )
+
+    def labels(self) -> dict[str, str]:
+        labels = {
+            "envtool.recipe": self.recipe,
+            "envtool.device": self.device,
+            "envtool.chip": self.chip,
+            "envtool.suites": " ".join(self.suites),
+            "envtool.expected-fallbacks": " ".join(self.expected_fallbacks),
+        }
+        return {name: value for name, value in labels.items() if value}

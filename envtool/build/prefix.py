@@ -1,0 +1,200 @@
+"""Builds a prefix: the locked Python packages and CANN as a virtual environment, with no engine and no root."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envtool import process
+from envtool.build import prefix_checks
+from envtool.build.environment import Environment, Places, constraints_of, environment_of
+from envtool.build.inputs import SCRIPTS, cann_findings, require_no_conflicts, unpacked_size
+from envtool.build.installers import runnable
+from envtool.build.layers import UV_TIMEOUT, install_wheels
+from envtool.build.manifest import Manifest
+from envtool.build.prefix_folder import Prefix
+from envtool.build.prefix_python import choose_python
+from envtool.build.render import installation_steps, render
+from envtool.errors import InputError
+from envtool.files import fingerprint, locked
+from envtool.findings import Finding, ranked
+from envtool.host.ascend import AscendHost
+from envtool.host.pythons import Interpreter
+from envtool.lock.fetch import fetch, require_licence, selected
+from envtool.lock.model import Entry, Lock
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.store.space import shortage
+from envtool.store.uv import offline_variables, uv_command
+from envtool.workspace import Workspace
+
+_INSTALLER_TIMEOUT = 3600
+
+
+@dataclass(frozen=True)
+class BuiltPrefix:
+    prefix: Path
+    python: str
+    up_to_date: bool
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    workspace: Workspace
+    recipe: Recipe
+    lock: Lock
+    python: Interpreter
+    places: Places
+    environment: Environment
+    entries: list[Entry]
+
+    def texts(self) -> dict[Path, str]:
+        own, values = self.places.own_files, {"environment": self.environment, "recipe": self.recipe}
+        return {
+            own / "lock.json": replace(self.lock, entries=tuple(self.entries)).dumps(),
+            own / "constraints.txt": constraints_of(self.recipe, self.lock, self.workspace.catalog),
+            own / "variables.sh": render("environment.sh", environment=replace(self.environment, scripts={})),
+            Prefix(self.places.venv).activate: render("activate", **values),
+        }
+
+    def key(self) -> str:
+        return fingerprint(
+            list(self.texts().values()), Manifest.of(self.recipe).labels(), os.path.realpath(self.python.executable)
+        )
+
+
+def build_prefix(
+    workspace: Workspace,
+    recipe: Recipe,
+    lock: Lock,
+    prefix: Prefix,
+    *,
+    python: str | None = None,
+    existing_cann: Path | None = None,
+    no_cache: bool = False,
+) -> BuiltPrefix:
+    if ":" in str(prefix.path):
+        raise InputError(f"{prefix.path} holds a colon, so it cannot be put on PATH")
+    prefix.require_usable()
+    plan = _plan(workspace, recipe, lock, prefix, python, existing_cann)
+    findings = prefix_checks.package_warnings(recipe, plan.python, workspace.catalog)
+    marker = prefix.marker()
+    up_to_date = not no_cache and marker is not None and marker.key == plan.key() and prefix.python.exists()
+    if not up_to_date:
+        findings += _preflight(plan)
+        for finding in findings:
+            listener().warn(finding)
+        files = fetch(workspace, plan.lock, plan.entries)
+        require_no_conflicts(files, plan.lock, workspace.catalog)
+        plan = replace(plan, entries=list(files))
+        with prefix.rebuilding(plan.key(), Manifest.of(recipe)) as scratch:
+            _install(plan, files, scratch)
+    if (report := plan.places.own_files / "findings.json").exists():
+        findings += cann_findings(report.read_text("utf-8"), workspace.catalog)
+    return BuiltPrefix(prefix.path, plan.python.version, up_to_date, ranked(findings))
+
+
+def _plan(
+    workspace: Workspace, recipe: Recipe, lock: Lock, prefix: Prefix, named: str | None, cann: Path | None
+) -> _Plan:
+    if cann and recipe.device != "npu":
+        raise InputError(f"--cann names a CANN to reuse, and {recipe.name} is not an Ascend recipe")
+    python, lock = choose_python(workspace, recipe, lock, named)
+    places = prefix.places(AscendHost(workspace.settings.driver_root).driver_home, cann)
+    environment = environment_of(recipe, lock.platform, python.version, places, workspace.catalog)
+    if cann:
+        home = Path(environment.variables["ASCEND_HOME_PATH"])
+        prefix_checks.require_existing_cann(cann, home, recipe.stack["cann"], lock.platform)
+    kinds = ("wheel",) if cann else ("wheel", "installer")
+    entries = [entry for entry in selected(workspace, recipe, lock) if entry.kind in kinds]
+    return _Plan(workspace, recipe, lock, python, places, environment, entries)
+
+
+def _preflight(plan: _Plan) -> list[Finding]:
+    catalog, size = plan.workspace.catalog, unpacked_size(plan.entries)
+    findings = []
+    if installs_cann := any(entry.kind == "installer" for entry in plan.entries):
+        prefix_checks.require_cann_path(plan.places.cann_root)
+        require_licence(plan.workspace, plan.entries)
+        findings += prefix_checks.path_warnings(plan.places.cann_root, catalog)
+    # Huawei's installer first unpacks itself, into a temporary folder that we put in the prefix.
+    needs = {plan.workspace.cache.root: size, plan.places.venv: size * (2 if installs_cann else 1)}
+    messages = (shortage(folder, needed, "the build") for folder, needed in needs.items())
+    return findings + [catalog.finding("disk-space-low", f"{text}.", "warning") for text in messages if text]
+
+
+def _install(plan: _Plan, files: Mapping[Entry, Path], scratch: Path) -> None:
+    venv, log = plan.places.venv, plan.workspace.cache.new_log(f"build-{plan.recipe.name}")
+    with listener().step(f"Install the packages into {venv}, for Python {plan.python.version}"):
+        uv_cache = f"--cache-dir={scratch / 'uv'}"
+        create = uv_command(
+            "venv", "--allow-existing", "--no-project", f"--python={plan.python.executable}", uv_cache, venv
+        )
+        process.run_logged("uv venv", create, log=log, timeout=UV_TIMEOUT, env=offline_variables())
+        for script in venv.glob("bin/*activate*"):
+            script.unlink()  # those for other shells would lack our variables
+        wheels = [path for entry, path in files.items() if entry.kind == "wheel"]
+        install_wheels(wheels, venv, log, uv_cache, "--compile-bytecode")
+    for path, text in plan.texts().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    if plan.recipe.device == "npu":
+        _install_cann(plan, {entry: path for entry, path in files.items() if entry.kind == "installer"}, scratch, log)
+
+
+def _install_cann(plan: _Plan, installers: Mapping[Entry, Path], scratch: Path, log: Path) -> None:
+    # A private HOME, because the installer reads and writes ~/Ascend and ~/var. Another CANN's variables stay out.
+    path = os.pathsep.join(
+        [str(plan.places.venv / "bin"), *os.get_exec_path(), "/usr/bin", "/bin", "/usr/sbin", "/sbin"]
+    )
+    env = {"PATH": path, "HOME": str(scratch), "TMPDIR": str(scratch), "LANG": "C.UTF-8"}
+    env.update({name: os.environ[name] for name in ("USER", "LOGNAME") if name in os.environ})
+    steps = installation_steps(plan.recipe, plan.environment)
+    with _root_record_restored():
+        for entry, file in installers.items():
+            with listener().step(f"Install {entry.file} (it can be silent for many minutes)"):
+                installer = runnable(entry, file, plan.workspace.cache)
+                (link := scratch / installer.name).symlink_to(installer)  # the cache's path may hold blanks
+                command: process.Command = [
+                    "bash",
+                    SCRIPTS / "install-cann.sh",
+                    plan.places.cann_root,
+                    link,
+                    *steps[entry.name],
+                ]
+                process.run_logged(installer.name, command, log=log, timeout=_INSTALLER_TIMEOUT, env=env, cwd=scratch)
+    check: process.Command = [
+        *(
+            "bash",
+            "-c",
+            '. "$0" && exec python "$@"',
+            plan.places.own_files / "variables.sh",
+            SCRIPTS / "check_cann.py",
+        ),
+        *(plan.places.own_files / "findings.json", plan.workspace.catalog.chip_family(plan.recipe.chip).kernel_folder),
+        Prefix(plan.places.venv).activate,
+    ]
+    with listener().step("Check CANN"):
+        process.run_logged("checking CANN", check, log=log, timeout=_INSTALLER_TIMEOUT, env=env, cwd=scratch)
+
+
+@contextmanager
+def _root_record_restored() -> Iterator[None]:
+    """Run by root, the installer records its path for the whole machine, and would refuse any other from then on."""
+    record = prefix_checks.ROOT_INSTALL_RECORD
+    if os.geteuid() != 0:
+        yield
+        return
+    with locked(Path(tempfile.gettempdir(), "envtool-cann-install.lock")):
+        ours = [path for path in (record, record.parent) if not path.exists()]
+        try:
+            yield
+        finally:
+            for path in ours:
+                with suppress(OSError):
+                    path.rmdir() if path.is_dir() else path.unlink()

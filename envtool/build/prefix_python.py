@@ -1,0 +1,52 @@
+"""Chooses a prefix's Python, and the lock that goes with it."""
+
+from __future__ import annotations
+
+from envtool.errors import EnvtoolError, InputError, ResolveError
+from envtool.files import fingerprint, write_atomically
+from envtool.host.pythons import Interpreter, interpreter, interpreters
+from envtool.lock.model import Lock, read_lock
+from envtool.lock.places import own_folder
+from envtool.lock.resolve import derive
+from envtool.lock.target import WheelTarget
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.workspace import Workspace
+
+
+def choose_python(workspace: Workspace, recipe: Recipe, lock: Lock, named: str | None) -> tuple[Interpreter, Lock]:
+    failures = []
+    for python in [interpreter(named)] if named else interpreters(lock.target.python):
+        if python.machine != lock.platform.machine or not python.standard or python.minor < 8:
+            failures.append(f"{python.executable} is not a CPython 3.8 or later for {lock.platform}")
+            continue
+        try:
+            return python, _lock_for(workspace, recipe, lock, WheelTarget(lock.platform, python.version, python.glibc))
+        except ResolveError as error:
+            failures.append(error.message)
+    raise (InputError if named else EnvtoolError)(
+        "\n".join([f"no Python here suits {recipe.name}", *failures]),
+        f"Install Python {lock.target.python}, or name one with --python.",
+    )
+
+
+def _lock_for(workspace: Workspace, recipe: Recipe, lock: Lock, target: WheelTarget) -> Lock:
+    if target.python == lock.target.python and all(target.best([entry.file]) for entry in lock.of_kind("wheel")):
+        return lock
+    origin = fingerprint(lock.dumps())[:12]
+    path = (
+        own_folder(workspace)
+        / f"{recipe.name}.{lock.platform.arch}.py{target.python}-glibc{target.glibc}.{origin}.lock"
+    )
+    if not path.exists():
+        write_atomically(path, derive(workspace, recipe, lock, target).dumps())
+    derived = read_lock(path)
+    before = lock.versions()
+    moved = [
+        f"{name} {version}" for name, version in derived.versions().items() if before.get(name, version) != version
+    ]
+    listener().note(
+        f"The lock is for {lock.target}. Using one derived for {target}, "
+        f"{'which differs in ' + ', '.join(moved) if moved else 'with the same versions'}: {path}"
+    )
+    return derived

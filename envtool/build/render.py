@@ -1,0 +1,72 @@
+"""The Dockerfile and the shell scripts. The Dockerfile follows from the recipe alone, so it needs no lock."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from functools import cache
+
+import jinja2
+
+from envtool import shipped
+from envtool.build.environment import Environment, Places, environment_of, huawei_components
+from envtool.build.manifest import Manifest
+from envtool.catalog.tables import Catalog
+from envtool.platforms import Platform
+from envtool.recipe.model import Recipe
+
+_SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(f"{template}.jinja").render(**values)
+
+
+def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog) -> str:
+    environment = image_environment(recipe, platform, catalog)
+    return render(
+        "Dockerfile",
+        recipe=recipe,
+        platform=platform,
+        places=Places(),
+        system_path=_SYSTEM_PATH,
+        environment=environment,
+        installers=installation_steps(recipe, environment),
+        kernel_folder=catalog.chip_family(recipe.chip).kernel_folder if recipe.chip else "",
+        labels=Manifest.of(recipe).labels(),
+    )
+
+
+def image_environment(recipe: Recipe, platform: Platform, catalog: Catalog) -> Environment:
+    return environment_of(recipe, platform, recipe.python_version, Places(), catalog)
+
+
+def installation_steps(recipe: Recipe, environment: Environment) -> dict[str, list[str]]:
+    """For each installer in order, the scripts that must be sourced before it."""
+    steps: dict[str, list[str]] = {}
+    sourced: list[str] = []
+    for component in huawei_components(recipe):
+        steps[component] = sourced
+        if component == "toolkit":
+            steps["kernels"] = []
+        sourced = [*sourced, shlex.join(environment.scripts[component])]
+    return steps
+
+
+def _docker_word(text: object) -> str:
+    """One word of a Dockerfile, in which nothing is expanded. A recipe's values hold no line break."""
+    return '"' + re.sub(r'([\\"$])', r"\\\1", str(text)) + '"'
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(shipped.TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(docker=_docker_word, shell=lambda text: shlex.quote(str(text)))
+    templates.filters["prompt"] = lambda text: re.sub(r"[^\w.-]", "-", text)  # a shell expands its prompt again
+    return templates

@@ -1,0 +1,63 @@
+"""Looks at a fresh CANN from inside its environment, with envtool's variables set and Huawei's scripts not sourced.
+
+Usage: check_cann.py REPORT KERNEL_FOLDER SCRIPT, where SCRIPT sources Huawei's. It runs on Python 3.7.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Iterator
+
+_SHELL_VARIABLES = {"_", "OLDPWD", "PS1", "PWD", "SHLVL"}
+
+
+def missing_kernels(folder: str) -> Iterator[str]:
+    kernels = Path(os.environ["ASCEND_OPP_PATH"], "built-in/op_impl/ai_core/tbe/kernel")
+    for path in (kernels / folder, kernels / "config" / folder):
+        if not any(path.glob("*")):
+            yield f"There are no kernels in {path}, where they were expected. `envtool smoke` will tell for sure."
+            return
+
+
+def variables_we_lack(script: str) -> Iterator[str]:
+    dump = subprocess.run(["bash", "-c", 'source "$0" >&2; env -0', script], stdout=subprocess.PIPE, timeout=600).stdout
+    lacking = []
+    for item in sorted(filter(None, os.fsdecode(dump).split("\0"))):
+        name, _, value = item.partition("=")
+        ours = {_same_place(part) for part in os.environ.get(name, "").split(":")}
+        extra = [part for part in value.split(":") if part and _same_place(part) not in ours]
+        if extra and name not in _SHELL_VARIABLES:
+            lacking.append(f"{name}={':'.join(dict.fromkeys(extra))}")
+    if lacking:
+        yield f"Huawei's scripts also set {' '.join(lacking)}"
+
+
+def broken_imports() -> Iterator[str]:
+    result = subprocess.run([sys.executable, "-B", "-c", "import te, tbe"], stderr=subprocess.PIPE, timeout=600)
+    if result.returncode:
+        last_line = (os.fsdecode(result.stderr).strip().splitlines() or ["it crashed"])[-1]
+        yield f"`import te, tbe` fails, and CANN runs it when a device is opened: {last_line}"
+
+
+def _same_place(value: str) -> str:
+    return os.path.realpath(value) if value.startswith("/") else value
+
+
+def main(report: str, kernel_folder: str, script: str) -> None:
+    checks = {
+        "cann-kernels-missing": missing_kernels(kernel_folder),
+        "cann-python-deps-missing": broken_imports(),
+        "cann-env-differs": variables_we_lack(script),
+    }
+    findings = [{"cause": cause, "message": message} for cause, messages in checks.items() for message in messages]
+    for finding in findings:
+        print(f"warning: {finding['message']} [{finding['cause']}]")
+    Path(report).write_text(json.dumps(findings))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

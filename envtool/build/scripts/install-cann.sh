@@ -1,0 +1,27 @@
+#!/bin/bash
+# Runs one of Huawei's installers. The caller has accepted its licence, and has put the target's pip3 first on PATH.
+# Usage: install-cann.sh INSTALL_PATH INSTALLER [SCRIPT_TO_SOURCE_FIRST...]
+umask 0022 # openEuler's Docker has 0027, and the installer refuses the folders that this would give
+root=$1 installer=$2
+shift 2
+scripts=("$@")
+set --
+for script in "${scripts[@]}"; do
+    eval "source $script" # Huawei's scripts expand unset variables, so `set -eu` comes after them
+done
+set -eu
+
+# The installer calls pip3 for wheels of its own. It needs no index, and no pip setting may redirect it.
+unset "${!PIP_@}"
+export PIP_NO_INDEX=1 PIP_CONFIG_FILE=/dev/null PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_CACHE_DIR=1
+
+options=(--quiet --install "--install-path=$root")
+if [ "$(id -u)" = 0 ]; then
+    options+=(--install-for-all) # for another user it would refuse a home folder that is closed to others
+fi
+mkdir -p "$root"
+if ! bash "$installer" "${options[@]}"; then
+    tail -n 15 /var/log/ascend_seclog/*install.log "$HOME"/var/log/ascend_seclog/*install.log 2>/dev/null || true
+    echo "${installer##*/} failed" >&2
+    exit 1
+fi

@@ -1,0 +1,1 @@
+"""What envtool knows, as data that users can extend."""

@@ -1,0 +1,108 @@
+"""The entry point: finds the command, and turns every expected failure into a message and an exit status."""
+
+from __future__ import annotations
+
+import errno
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from envtool import __version__
+
+_COMMANDS = {
+    "list": "The recipes, and the evidence for each.",
+    "show": "What a recipe holds.",
+    "lock": "Pin every input of a recipe.",
+    "fetch": "Download a recipe's inputs, or list the missing ones.",
+    "render": "Print the Dockerfile, or write a whole build context.",
+    "build": "Build an image, or a prefix without an engine.",
+    "smoke": "Prove that inference runs on the device.",
+    "cache": "List, add to and prune the cache.",
+    "config": "The settings in force.",
+}
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from envtool.text import unknown
+
+            raise click.UsageError(unknown("command", cmd_name, _COMMANDS), ctx)
+        command: click.Command = importlib.import_module(f"envtool.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="envtool %(version)s")
+def envtool() -> None:
+    """Known-good Ascend and CUDA environments: locked, built offline and proven on the device.
+
+    \b
+    Example:
+      envtool build cann8.0-torch2.1
+      envtool smoke --device npu
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        return int(envtool.main(arguments, "envtool", standalone_mode=False) or 0)
+    except (click.Abort, KeyboardInterrupt):
+        return _report(arguments, 130, "interrupted")
+    except click.ClickException as error:
+        error.show()
+        return _report(arguments, 2, error.format_message(), shown=True)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        is_storage = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
+        hint = "ENVTOOL_CACHE_DIR and ENVTOOL_DATA_DIR move envtool's own folders." if is_storage else ""
+        return _report(arguments, 3, f"{place}{error.strerror or error}", hint)
+    except Exception as error:
+        from envtool.cli.output import report_error
+        from envtool.errors import EnvtoolError
+
+        if not isinstance(error, EnvtoolError):
+            raise
+        report_error(error, as_json=_wants_json(arguments))
+        return error.exit_code
+
+
+def _wants_json(arguments: Sequence[str]) -> bool:
+    return "--json" in arguments[: arguments.index("--") if "--" in arguments else None]
+
+
+def _report(arguments: Sequence[str], status: int, message: str, hint: str = "", *, shown: bool = False) -> int:
+    from envtool.cli.output import report_error
+    from envtool.errors import EnvtoolError
+
+    report_error(EnvtoolError(message, hint), as_json=_wants_json(arguments), shown=shown)
+    return status
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)  # clean up as for Ctrl-C
+    status = run(sys.argv[1:])
+    if status == 130:
+        os._exit(status)  # all is cleaned up, and a stalled download's thread would hold the exit back
+    sys.exit(status)

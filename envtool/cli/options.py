@@ -1,0 +1,24 @@
+"""What several commands share."""
+
+from __future__ import annotations
+
+import click
+
+from envtool.cli.display import Display, new_display
+from envtool.progress import reporting_to
+from envtool.settings import ENGINES
+
+recipe = click.argument("recipe")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+platform = click.option("--platform", metavar="P", help="linux/amd64 or linux/arm64. Default: the native one.")
+chip = click.option("--chip", help="Whose kernels to use: 910b (Atlas A2), 910 (first generation), 310p, a3.")
+engine = click.option("--engine", type=click.Choice(ENGINES), help="Default: the first that answers.")
+offline = click.option("--offline", is_flag=True, help="Use the cache only.")
+accept_eula = click.option("--accept-eula", is_flag=True, help="Accept Huawei's licence for its installers.")
+
+
+def show_progress() -> Display:
+    """For the rest of this command."""
+    display = new_display()
+    click.get_current_context().with_resource(reporting_to(display))
+    return display

@@ -1,0 +1,70 @@
+"""How results and errors look. Results go to standard output, and all else to standard error."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import click
+
+from envtool.errors import EnvtoolError, StepError
+from envtool.findings import Finding
+from envtool.text import redact
+
+_COLOURS = {"error": "red", "fail": "red", "warning": "yellow", "info": "cyan", "pass": "green", "skipped": "yellow"}
+
+
+def coloured(word: str) -> str:
+    return click.style(word, fg=_COLOURS.get(word.lower()), bold=True)
+
+
+def print_json(content: Mapping[str, Any]) -> None:
+    click.echo(json.dumps(content, indent=2, default=str))
+
+
+def print_table(rows: Sequence[Sequence[str]], header: Sequence[str] = ()) -> None:
+    """Only the last column wraps."""
+    lines = [[click.style(title, bold=True) for title in header], *rows] if header else rows
+    widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*lines)][:-1]
+    for *cells, last in lines:
+        start = "".join(cell + " " * (width - len(click.unstyle(cell)) + 2) for cell, width in zip(cells, widths))
+        click.echo(_wrapped(start, last))
+
+
+def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
+    for finding in findings:
+        click.echo(_wrapped(f"{coloured(finding.severity)}: ", f"{finding.message} [{finding.cause}]", 2), err=err)
+        for line in finding.evidence:
+            click.echo(click.style(f"  | {line}", dim=True), err=err)
+        click.echo(_wrapped("  fix: ", finding.fix), err=err)
+
+
+def report_error(error: EnvtoolError, *, as_json: bool, shown: bool = False) -> None:
+    message, hint = redact(error.message), redact(error.hint)
+    step = {"output": error.output, "log": str(error.log)} if isinstance(error, StepError) else {}
+    if as_json:
+        findings = [finding.as_json() for finding in error.findings]
+        print_json({"error": {"message": message, "hint": hint, **step}, "findings": findings})
+    if shown:
+        return
+    click.echo(f"{coloured('error')}: {message}", err=True)
+    if step:
+        click.echo(textwrap.indent(step["output"], "  | "), err=True)
+        click.echo(f"The full log is {step['log']}", err=True)
+    print_findings(error.findings, err=True)
+    if hint:
+        click.echo(hint, err=True)
+
+
+def _wrapped(start: str, text: str, indent: int | None = None) -> str:
+    """Wrap for a terminal only: in a pipe or a log, one line is easier to search."""
+    if not sys.stdout.isatty():
+        return (start + text).rstrip()
+    used = len(click.unstyle(start))
+    width = max(shutil.get_terminal_size().columns - used, 24)
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    return (start + ("\n" + " " * (used if indent is None else indent)).join(lines)).rstrip()

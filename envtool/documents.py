@@ -1,0 +1,193 @@
+"""YAML files as trees of text that remember their lines.
+
+Every scalar stays a string, so `python: 3.10` is not 3.1 and `chip: 910` is not a number.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from envtool.errors import InputError
+from envtool.text import decode, unknown
+
+MAX_SIZE = 1 << 20
+MAX_DEPTH = 32
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+T = TypeVar("T")
+
+
+class BadValue(ValueError):
+    """A value is wrong at a known line."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Node:
+    value: str | list[Node] | dict[str, Node]
+    line: int = 0
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            raise BadValue("expected one value, not a list or a mapping", self.line)
+        return self.value
+
+    def flag(self) -> bool:
+        if (truth := _TRUTH.get(self.text().strip().lower())) is None:
+            raise BadValue(f"expected true or false, not {self.value!r}", self.line)
+        return truth
+
+    def items(self) -> list[Node]:
+        """A list; one value stands for a list of one, and no value for an empty list."""
+        if isinstance(self.value, dict):
+            raise BadValue("expected a list, not a mapping", self.line)
+        if isinstance(self.value, str):
+            return [self] if self.value else []
+        return self.value
+
+    def mapping(self) -> dict[str, Node]:
+        if isinstance(self.value, dict):
+            return self.value
+        if self.value:
+            raise BadValue("expected lines of the form `key: value`", self.line)
+        return {}
+
+
+class Problems:
+    """Collects what is wrong with a file, so that all of it is reported at once."""
+
+    def __init__(self, source: Path | str) -> None:
+        self._source = source
+        self._found: list[tuple[int, str]] = []
+
+    def add(self, line: int, key: str, message: str) -> None:
+        place = f"{self._source}:{line}" if line else str(self._source)
+        self._found.append((line, ": ".join(filter(None, (place, key, message)))))
+
+    @contextmanager
+    def at(self, line: int, key: str = "") -> Iterator[None]:
+        """Record a ValueError from the block, and go on after it."""
+        try:
+            yield
+        except ValueError as error:
+            self.add(error.line if isinstance(error, BadValue) else line, key, str(error))
+
+    def each(self, node: Node, key: str, parse: Callable[[str], T]) -> tuple[T, ...]:
+        parsed = []
+        for item in node.items():
+            with self.at(item.line, key):
+                parsed.append(parse(item.text().strip()))
+        return tuple(parsed)
+
+    def fields(self, node: Node, known: Collection[str]) -> dict[str, Node]:
+        """The known keys of a mapping, in which `Torch-NPU` reads as `torch_npu`."""
+        found: dict[str, Node] = {}
+        with self.at(node.line):
+            for spelling, value in node.mapping().items():
+                key = spelling.strip().lower().replace("-", "_")
+                if key not in known:
+                    self.add(value.line, "", unknown("key", spelling, known))
+                elif found.setdefault(key, value) is not value:
+                    self.add(value.line, key, "is given twice")
+        return found
+
+    def raise_any(self, hint: str = "") -> None:
+        if self._found:
+            raise InputError("\n".join(message for _, message in sorted(self._found)), hint)
+
+
+def read_text(path: Path, limit: int = MAX_SIZE) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: is larger than {limit >> 20} MiB", "Check that this is the file you meant.")
+    return decode(data)
+
+
+def read_yaml(path: Path) -> Node:
+    # Text pasted from a web page or a chat is often indented with no-break spaces.
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        return _TreeBuilder(text).document()
+    except BadValue as error:
+        raise InputError(f"{path}:{error.line}: {error}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        tabs = any(row.lstrip(" ").startswith("\t") for row in text.splitlines())
+        hint = "Indent with spaces, not tabs." if tabs else "Put a value in quotes if it holds one of : # [ ] { } > *"
+        raise InputError(f"{path}:{line}: is not valid YAML: {error.problem}", hint) from None
+    except yaml.YAMLError:
+        raise InputError(f"{path}: is not a text file") from None
+
+
+class _TreeBuilder:
+    """Builds from parser events, to refuse deep nesting and alias bombs before they cost anything."""
+
+    def __init__(self, text: str) -> None:
+        self._events = (
+            event for event in yaml.parse(text, _Loader) if isinstance(event, (yaml.NodeEvent, yaml.CollectionEndEvent))
+        )
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._size = 0
+
+    def document(self) -> Node:
+        roots = [node for node in self._siblings(depth=0) if node.value != ""]
+        if len(roots) > 1:
+            raise BadValue("a second YAML document begins here; keep one a file", roots[1].line)
+        return roots[0] if roots else Node("", 1)
+
+    def _siblings(self, depth: int) -> Iterator[Node]:
+        for event in self._events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                return
+            yield self._node(event, depth)
+
+    def _node(self, event: yaml.NodeEvent, depth: int) -> Node:
+        line = event.start_mark.line + 1 if event.start_mark else 0
+        if depth > MAX_DEPTH:
+            raise BadValue(f"is nested deeper than {MAX_DEPTH} levels", line)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(str(event.anchor), line)
+        size_before = self._size
+        self._size += 1
+        if isinstance(event, yaml.ScalarEvent):
+            self._size += len(event.value)
+            node = Node("" if not event.style and event.value in ("~", "null") else event.value, line)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = Node(list(self._siblings(depth + 1)), line)
+        else:
+            node = Node(self._pairs(list(self._siblings(depth + 1))), line)
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._size - size_before)
+        return node
+
+    def _alias(self, name: str, line: int) -> Node:
+        if name not in self._anchors:
+            raise BadValue(f"*{name} refers to no earlier anchor", line)
+        node, size = self._anchors[name]
+        self._size += size
+        if self._size > MAX_SIZE:
+            raise BadValue("aliases expand to more than 1 MiB", line)
+        return node
+
+    @staticmethod
+    def _pairs(nodes: list[Node]) -> dict[str, Node]:
+        pairs: dict[str, Node] = {}
+        for key, value in zip(nodes[::2], nodes[1::2]):
+            if key.text() in pairs:
+                raise BadValue(f"{key.value} is given twice, first on line {pairs[key.text()].line}", key.line)
+            pairs[key.text()] = Node(value.value, key.line)
+        return pairs

@@ -1,0 +1,112 @@
+"""What Docker and Podman do alike. Both are driven through their commands, which know the user's contexts."""
+
+from __future__ import annotations
+
+import abc
+import json
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from envtool import process
+from envtool.errors import EnvtoolError
+from envtool.platforms import Platform
+
+BUILD_TIMEOUT = 6 * 3600
+
+
+@dataclass(frozen=True)
+class Image:
+    id: str
+    """The digest of its configuration."""
+    platform: Platform | None
+    labels: Mapping[str, str]
+    variables: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    context: Path
+    platform: Platform
+    tag: str
+    stage: str = ""
+    no_cache: bool = False
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Engine(abc.ABC):
+    name: ClassVar[str]
+    version: str
+    platform: Platform
+    storage: Path
+
+    @abc.abstractmethod
+    def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
+        """This engine's own options for `build`, and the environment to run it in."""
+
+    @abc.abstractmethod
+    def gpu_options(self, gpu: str) -> list[str]:
+        """What gives a container the NVIDIA GPU with that index or UUID."""
+
+    @abc.abstractmethod
+    def run_options(self) -> list[str]: ...
+
+    def build(self, request: BuildRequest, log: Path) -> None:
+        options, env = self.build_options()
+        # Before 20.10, Docker takes --platform only in experimental mode.
+        options += [f"--platform={request.platform}"] if request.platform is not self.platform else []
+        options += [f"--target={request.stage}"] if request.stage else []
+        options += ["--no-cache"] if request.no_cache else []
+        options += [f"--label={label}" for label in request.labels]
+        command: process.Command = [
+            self.name,
+            "build",
+            "--network=none",
+            "--force-rm",
+            f"--tag={request.tag}",
+            *options,
+            request.context,
+        ]
+        process.run_logged(f"{self.name} build", command, log=log, timeout=BUILD_TIMEOUT, env=env)
+
+    def image(self, reference: str) -> Image | None:
+        """A local image. Nothing is ever pulled."""
+        result = self.call("image", "inspect", "--", reference)
+        if not result.ok:
+            return None
+        found = json.loads(result.stdout)[0]
+        config = found.get("Config") or {}
+        return Image(
+            id=f"sha256:{found['Id'].removeprefix('sha256:')}",
+            platform=next((platform for platform in Platform if platform.arch == found.get("Architecture")), None),
+            labels=config.get("Labels") or {},
+            variables=dict(item.partition("=")[::2] for item in config.get("Env") or ()),
+        )
+
+    def untag(self, tag: str) -> None:
+        """The layers stay, for the next build to use."""
+        self.call("rmi", "--no-prune", tag)
+
+    @contextmanager
+    def container(self, image: str, options: Sequence[str], command: Sequence[str]) -> Iterator[list[str]]:
+        """Yield the command line that runs a container with no network. It is removed however the block ends."""
+        name = f"envtool-{uuid.uuid4().hex[:12]}"
+        try:
+            fixed = ("run", "--rm", "--interactive", "--network=none", f"--name={name}", *self.run_options())
+            yield [self.name, *fixed, *options, "--", image, *command]
+        finally:
+            with suppress(EnvtoolError):
+                self.call("kill", name)  # `podman rm --force` would first wait ten seconds
+                self.call("rm", "--force", name)
+
+    def run(self, image: str, command: Sequence[str], options: Sequence[str] = ()) -> process.Completed:
+        """Run a short command in an image, past its entrypoint."""
+        with self.container(image, [*options, f"--entrypoint={command[0]}"], command[1:]) as line:
+            return process.run(line, timeout=300)
+
+    def call(self, *arguments: str) -> process.Completed:
+        return process.run([self.name, *arguments], timeout=60)

@@ -1,0 +1,39 @@
+"""Podman, with the buildah inside it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from envtool import process
+from envtool.engine.base import Engine
+from envtool.errors import NoEngineError
+from envtool.platforms import Platform
+
+
+@dataclass(frozen=True)
+class Podman(Engine):
+    name = "podman"
+
+    @classmethod
+    def connect(cls) -> Podman:
+        result = process.run(["podman", "info", "--format", "json"], timeout=30)
+        if not result.ok:
+            raise NoEngineError(result.complaint)
+        info = json.loads(result.stdout)
+        return cls(info["version"]["Version"], Platform.parse(info["host"]["arch"]), Path(info["store"]["graphRoot"]))
+
+    def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
+        # Podman would hand the proxy variables, password included, to every step.
+        return ["--layers", "--http-proxy=false"], None
+
+    def gpu_options(self, gpu: str) -> list[str]:
+        # Podman 4 accepts --gpus and ignores it: https://github.com/containers/podman/issues/19330
+        return [f"--device=nvidia.com/gpu={gpu}", "--security-opt=label=disable"]
+
+    def run_options(self) -> list[str]:
+        # Without root, a device that belongs to a group opens only if the user's groups come along.
+        return ["--pull=never", *([] if os.geteuid() == 0 else ["--annotation=run.oci.keep_original_groups=1"])]

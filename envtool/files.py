@@ -1,0 +1,112 @@
+"""File operations that leave nothing half done."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from envtool.documents import read_text
+from envtool.errors import DeadlineError, InputError
+
+CHUNK = 1 << 20
+
+
+def sha256_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(CHUNK):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def fingerprint(*parts: object) -> str:
+    """A digest of plain data."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def write_atomically(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    try:
+        with temporary.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def read_versioned(path: Path, kind: str, newest_format: int) -> dict[str, Any]:
+    """Read one of envtool's JSON files, and refuse a format from the future."""
+    try:
+        content = json.loads(read_text(path, limit=64 << 20))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: is not a valid {kind}: {error.msg}", _RESTORE) from None
+    except RecursionError:
+        content = None
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        raise InputError(f"{path}: is not a valid {kind}: it has no format number", _RESTORE)
+    if content["format"] > newest_format:
+        raise InputError(
+            f"{path}: has {kind} format {content['format']}, and this envtool reads up to {newest_format}",
+            "Upgrade envtool.",
+        )
+    return content
+
+
+_RESTORE = "Restore the file, or remove it so that envtool writes a new one."
+
+
+def remove(path: Path) -> None:
+    """Remove a file or a tree, also one with read-only folders as CANN leaves them. Links are not followed."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    path.chmod(0o700)
+    for parent, folders, _ in os.walk(path):
+        for folder in (Path(parent, name) for name in folders):
+            if not folder.is_symlink():
+                folder.chmod(0o700)
+    shutil.rmtree(path)
+
+
+def link_or_copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+def nearest_existing(path: Path) -> Path:
+    return next(folder for folder in (path, *path.parents) if folder.exists())
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, timeout: float = 2 * 3600) -> Iterator[None]:
+    """Hold a lock on `path`, a folder or a file made for the purpose. The kernel frees it if we are killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    raise DeadlineError(f"another envtool is using {path}", "Try again when it has ended.") from None
+                time.sleep(0.05)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Facts about a machine, and how a container gets its devices."""

@@ -1,0 +1,40 @@
+"""Reads the table that `npu-smi info` prints. Its columns differ by product and driver, so positions mean nothing."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+_BUS_ID = re.compile(r"[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-9a-f]|NA", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Npu:
+    card: int
+    chip: int
+    device: int
+    """The N of /dev/davinciN."""
+    name: str
+    health: str
+    processes: tuple[int, ...] = ()
+
+
+def parse_info(text: str) -> list[Npu]:
+    rows = [[cell.split() for cell in line.strip().strip("|").split("|")] for line in text.splitlines() if "|" in line]
+    rows = [row for row in rows if len(row) > 2 and row[0] and row[1] and _is_number(row[0][0])]
+    npus = []
+    for upper, lower in zip(rows, rows[1:]):
+        if len(upper[0]) > 1 and _BUS_ID.fullmatch(lower[1][0]) and all(map(_is_number, lower[0])):
+            card, chip = int(upper[0][0]), int(lower[0][0])
+            # Products with two chips a card print the device's number beside the chip's.
+            device = int(lower[0][1]) if len(lower[0]) > 1 else card
+            npus.append(Npu(card, chip, device, " ".join(upper[0][1:]), upper[1][0]))
+    holders = [tuple(map(int, (*row[0], row[1][0]))) for row in rows if all(map(_is_number, (*row[0], row[1][0])))]
+    return [
+        replace(npu, processes=tuple(holder[2] for holder in holders if holder[:-1] == (npu.card, npu.chip)))
+        for npu in npus
+    ]
+
+
+def _is_number(word: str) -> bool:
+    return bool(re.fullmatch("[0-9]{1,10}", word))

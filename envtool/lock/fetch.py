@@ -1,0 +1,126 @@
+"""Brings a lock's files into the cache. Where each one comes from is decided here, not in the lock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+from envtool.errors import DownloadError, InputError
+from envtool.lock.model import Entry, Lock
+from envtool.lock.wheels import locate_wheels
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.store.download import Download, Downloader
+from envtool.store.mirrors import archive_urls
+from envtool.store.space import require_space
+from envtool.text import counted, human_size
+from envtool.workspace import Workspace
+
+_HINT = (
+    "Set a mirror (`envtool config`), or get the files elsewhere (`envtool fetch --list`) and `envtool cache add` them."
+)
+_EULA = (
+    "Downloading and installing CANN accepts Huawei's Enterprise End User License Agreement "
+    "(https://e.huawei.com/en/about/eula) on your behalf."
+)
+
+
+def selected(workspace: Workspace, recipe: Recipe, lock: Lock) -> list[Entry]:
+    """The files that this build uses, with what is known here about those that the lock could not pin."""
+    entries = [
+        entry
+        for entry in lock.entries
+        if entry.chip in (None, recipe.chip) and (recipe.nnal or (entry.kind, entry.name) != ("installer", "nnal"))
+    ]
+    if recipe.nnal and not any(entry.name == "nnal" for entry in entries):
+        raise InputError(f"{recipe.path}: nnal: no NNAL of CANN {recipe.stack['cann']} is known")
+    trusted = workspace.first_use.digests()
+    return [_as_trusted(workspace, entry, trusted) for entry in entries]
+
+
+def _as_trusted(workspace: Workspace, entry: Entry, trusted: dict[str, str]) -> Entry:
+    if not entry.sha256:
+        return replace(entry, sha256=trusted[entry.file], trust="first-use") if entry.file in trusted else entry
+    # Huawei's guides hand out the bare installer, while only its zip has a published digest.
+    bare = entry.file.removesuffix(".zip") + ".run"
+    if bare in trusted and not workspace.cache.has(entry.sha256) and workspace.cache.has(trusted[bare]):
+        return replace(entry, file=bare, sha256=trusted[bare], size=None, trust="first-use")
+    return entry
+
+
+def require_licence(workspace: Workspace, entries: Iterable[Entry]) -> None:
+    needs_consent = any(entry.kind == "installer" for entry in entries) and not workspace.settings.accept_eula
+    if needs_consent and not listener().confirm(f"{_EULA} Do you accept it?"):
+        raise InputError(_EULA, "If you accept it, add --accept-eula.")
+
+
+def missing(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not (entry.sha256 and workspace.cache.has(entry.sha256))]
+
+
+def fetch(workspace: Workspace, lock: Lock, entries: Sequence[Entry]) -> dict[Entry, Path]:
+    """Return a verified copy of each file, in order. An entry that had no digest comes back with one."""
+    with ThreadPoolExecutor(workspace.settings.download_jobs) as pool:
+        copies = pool.map(
+            lambda entry: entry.sha256 and workspace.cache.verified(entry.sha256, entry.file_name), entries
+        )
+        paths = {entry: path for entry, path in zip(entries, copies) if path}
+    if absent := [entry for entry in entries if entry not in paths]:
+        paths.update(_download(workspace, lock, absent))
+    return {_completed(workspace, entry, paths[entry]): paths[entry] for entry in entries}
+
+
+def _download(workspace: Workspace, lock: Lock, entries: list[Entry]) -> dict[Entry, Path]:
+    if workspace.settings.offline:
+        names = ", ".join(entry.file_name for entry in entries[:3]) + (", ..." if len(entries) > 3 else "")
+        raise DownloadError(
+            f"envtool is set to be offline, and the cache lacks {counted(len(entries), 'file')}: {names}", _HINT
+        )
+    size = sum(entry.size or 0 for entry in entries)
+    require_space(workspace.cache.root, size, "the downloads")
+    known_size = f" ({human_size(size)})" if all(entry.size for entry in entries) else ""
+    with listener().step(f"Download {counted(len(entries), 'file')}{known_size}"):
+        entries = sorted(entries, key=lambda entry: -(entry.size or 1 << 40))  # the longest first
+        urls = addresses(workspace, lock, entries)
+        downloads = [
+            Download(entry.file_name, urls[entry], entry.sha256, entry.size, _headers(entry)) for entry in entries
+        ]
+        return dict(zip(entries, Downloader(workspace.cache, workspace.network).fetch(downloads, _HINT)))
+
+
+def addresses(workspace: Workspace, lock: Lock, entries: Sequence[Entry]) -> dict[Entry, tuple[str, ...]]:
+    """The addresses to try for each file. Only those of wheels take a look at the network."""
+    found: dict[Entry, tuple[str, ...]] = dict.fromkeys(entries, ())
+    roots: dict[bool, tuple[str, ...]] = {}
+    for entry in entries:
+        if entry.url:
+            found[entry] = (workspace.settings.rewritten(entry.url),)
+        elif entry.kind == "deb":
+            security = entry.file.startswith("pool/updates/")
+            if security not in roots:
+                system = workspace.catalog.system(lock.request["os"])
+                roots[security] = archive_urls(
+                    workspace.settings, system, lock.platform, lock.os_resolved, security=security
+                )
+            found[entry] = tuple(f"{root}/{quote(entry.file, safe='/~')}" for root in roots[security])
+    from_index = [entry for entry in entries if entry.kind == "wheel" and not entry.url]
+    found.update({entry: (url,) for entry, url in locate_wheels(workspace, from_index, lock.target).items()})
+    return found
+
+
+def _headers(entry: Entry) -> dict[str, str]:
+    # Huawei's own tools send this, and its server may refuse without it.
+    return {"Referer": "https://www.hiascend.com/"} if "myhuaweicloud.com" in (entry.url or "") else {}
+
+
+def _completed(workspace: Workspace, entry: Entry, path: Path) -> Entry:
+    if entry.sha256:
+        return entry
+    digest = path.parent.name
+    workspace.first_use.trust(entry.file, digest)
+    message = f"{entry.file} has no published digest; it is trusted from now on as sha256 {digest}."
+    listener().warn(workspace.catalog.finding("trusted-on-first-use", message, "warning"))
+    return replace(entry, sha256=digest, trust="first-use")

@@ -1,0 +1,113 @@
+"""A lock: every input of a build, named and hashed. It is JSON with one line a file, and holds no mirror."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from envtool.catalog.rows import sha256_digest
+from envtool.errors import InputError
+from envtool.files import read_versioned
+from envtool.lock.target import WheelTarget
+from envtool.platforms import Platform
+
+FORMAT = 1
+LAYERS = {"deb": ("essential", "os", "apt"), "wheel": ("base", "stack", "pip"), "installer": ("cann",)}
+"""For each kind of file, its layers from the rarely to the often changed."""
+
+_PLAIN_PATH = re.compile(r"(\w[\w.+~%!-]*/)*\w[\w.+~%!-]*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str
+    layer: str
+    name: str
+    version: str
+    file: str
+    """A file name; for a .deb, its path in the archive."""
+    sha256: str | None = None
+    size: int | None = None
+    chip: str | None = None
+    url: str | None = None
+    """Only for a vendor's file, which has no index."""
+    trust: str | None = None
+    """`first-use` when no digest was published."""
+
+    def __post_init__(self) -> None:
+        if self.layer not in LAYERS.get(self.kind, ()):
+            raise ValueError(f"there is no layer {self.layer!r} of the kind {self.kind!r}")
+        if not _PLAIN_PATH.fullmatch(self.file):
+            raise ValueError(f"{self.file!r} is not a plain file name")
+        if not all(re.fullmatch(r"\w[\w.+~:!-]*", text, re.ASCII) for text in (self.name, self.version)):
+            raise ValueError(f"{self.name!r} {self.version!r} is not a name and a version")
+        if self.sha256 is None and not self.url:
+            raise ValueError(f"{self.file} has no sha256")
+        if self.sha256 is not None and self.sha256 != sha256_digest(self.sha256):
+            raise ValueError(f"the sha256 of {self.file} is not in lower case")
+        if not isinstance(self.size, (int, type(None))) or not isinstance(self.url, (str, type(None))):
+            raise ValueError(f"{self.file} has a size or url of the wrong type")
+
+    @property
+    def file_name(self) -> str:
+        return self.file.rpartition("/")[2]
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Lock:
+    target: WheelTarget
+    request: Mapping[str, Any]
+    """The recipe's fields that select files, as they were."""
+    entries: tuple[Entry, ...]
+    os_resolved: str = ""
+    """When the OS packages were on the mirrors: the moment to ask a snapshot archive for."""
+    os_security: bool = False
+
+    @property
+    def platform(self) -> Platform:
+        return self.target.platform
+
+    def of_kind(self, kind: str) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.kind == kind)
+
+    def versions(self) -> dict[str, str]:
+        """Of the Python packages."""
+        return {entry.name: entry.version for entry in self.of_kind("wheel")}
+
+    def dumps(self) -> str:
+        head = {
+            "format": FORMAT,
+            "platform": str(self.platform),
+            "python": self.target.python,
+            "glibc": self.target.glibc,
+            "request": self.request,
+            "os_resolved": self.os_resolved,
+            "os_security": self.os_security,
+        }
+        lines = [f"  {json.dumps(key)}: {json.dumps(value, sort_keys=True)}," for key, value in head.items()]
+        files = ",\n".join(f"    {json.dumps(entry.as_json())}" for entry in self.entries)
+        return "\n".join(["{", *lines, '  "files": [', files, "  ]", "}", ""])
+
+
+def read_lock(path: Path) -> Lock:
+    content = read_versioned(path, "lock", FORMAT)
+    try:
+        if not re.fullmatch(r"([0-9]{8}T[0-9]{6}Z)?", content["os_resolved"]):
+            raise ValueError("os_resolved is not a moment such as 20260131T120000Z")
+        return Lock(
+            target=WheelTarget(Platform.parse(content["platform"]), content["python"], content["glibc"]),
+            request=dict(content["request"]),
+            entries=tuple(Entry(**entry) for entry in content["files"]),
+            os_resolved=content["os_resolved"],
+            os_security=bool(content["os_security"]),
+        )
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise InputError(f"{path}: is not a valid lock: {problem}", "Run `envtool lock --upgrade` anew.") from None

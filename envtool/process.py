@@ -1,0 +1,167 @@
+"""Child processes: each under a deadline, and none left behind."""
+
+from __future__ import annotations
+
+import os
+import selectors
+import shlex
+import signal
+import subprocess
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Union
+
+from envtool.errors import DeadlineError, EnvtoolError, StepError
+from envtool.progress import listener
+from envtool.text import redact, without_colour
+
+Command = Sequence[Union[str, Path]]
+Stream = Literal["stdout", "stderr"]
+
+_LONGEST_LINE = 1 << 20
+_SHOWN_LINES = 30
+
+
+class Child:
+    """A running program in a process group of its own, which ends with the `with` block."""
+
+    def __init__(
+        self, command: Command, *, env: Mapping[str, str] | None = None, cwd: Path | None = None, stdin: bytes = b""
+    ) -> None:
+        self._name = Path(command[0]).name
+        with tempfile.TemporaryFile() as source:  # unlike a pipe, a file cannot block us
+            source.write(stdin)
+            source.seek(0)
+            try:
+                self._process = subprocess.Popen(
+                    command,
+                    stdin=source,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    env=env,
+                    cwd=cwd,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise EnvtoolError(f"cannot run {command[0]}: {error.strerror}") from None
+        self._pipes = list(filter(None, (self._process.stdout, self._process.stderr)))
+        self._unfinished: dict[Stream, bytes] = {"stdout": b"", "stderr": b""}
+        self._selector = selectors.DefaultSelector()
+        for pipe, stream in zip(self._pipes, self._unfinished):
+            self._selector.register(pipe, selectors.EVENT_READ, stream)
+
+    def __enter__(self) -> Child:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            if self._process.poll() is None:
+                self._end_with(signal.SIGTERM)
+        finally:
+            self._end_with(signal.SIGKILL)
+            self._selector.close()
+            for pipe in self._pipes:
+                pipe.close()
+
+    @property
+    def status(self) -> int:
+        """The exit status, once `lines` has ended. A negative one is the signal that ended the program."""
+        return self._process.returncode
+
+    def signal(self, number: int) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, number)
+
+    def lines(self, timeout: float) -> Iterator[tuple[Stream, str]]:
+        """Yield the output until the program ends. After a DeadlineError it may be called again."""
+        deadline = time.monotonic() + timeout
+        while self._selector.get_map() and time.monotonic() < deadline:
+            if self._process.poll() is not None:
+                self.signal(signal.SIGKILL)  # what it left running would hold the pipes open
+            ready = self._selector.select(0.1)
+            if not ready and self._process.returncode is not None:
+                break
+            for key, _ in ready:
+                yield from self._read(key)
+        try:
+            self._process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            raise DeadlineError(f"{self._name} did not end within {timeout:g} s") from None
+
+    def _read(self, key: selectors.SelectorKey) -> Iterator[tuple[Stream, str]]:
+        data = os.read(key.fd, 1 << 16)
+        if not data:
+            self._selector.unregister(key.fileobj)
+        *lines, rest = (self._unfinished[key.data] + data).split(b"\n")
+        if rest and (not data or len(rest) > _LONGEST_LINE):
+            lines, rest = [*lines, rest], b""
+        self._unfinished[key.data] = rest
+        for line in lines:
+            yield key.data, line.decode("utf-8", "replace").rstrip("\r")
+
+    def _end_with(self, number: int) -> None:
+        self.signal(number)
+        # Bounded even after SIGKILL: a process stuck in a device driver cannot die.
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(3)
+
+
+@dataclass(frozen=True)
+class Completed:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0
+
+    @property
+    def complaint(self) -> str:
+        return redact(without_colour(self.stderr or self.stdout)).strip()
+
+
+def run(
+    command: Command,
+    *,
+    timeout: float,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    stdin: bytes = b"",
+) -> Completed:
+    """Run a program whose output is an answer."""
+    output: dict[Stream, list[str]] = {"stdout": [], "stderr": []}
+    with Child(command, env=env, cwd=cwd, stdin=stdin) as child:
+        for stream, line in child.lines(timeout):
+            output[stream].append(line)
+        return Completed(child.status, "\n".join(output["stdout"]), "\n".join(output["stderr"]))
+
+
+def run_logged(
+    what: str,
+    command: Command,
+    *,
+    log: Path,
+    timeout: float,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+) -> None:
+    """Run a long step: quiet on success, and with its last output and the log's path on failure."""
+    tail: deque[str] = deque(maxlen=_SHOWN_LINES)
+    with log.open("a", encoding="utf-8", buffering=1) as file, Child(command, env=env, cwd=cwd) as child:
+        file.write(redact(f"$ {shlex.join(map(str, command))}\n"))
+        try:
+            for _, raw in child.lines(timeout):
+                line = redact(without_colour(raw))
+                file.write(line + "\n")
+                tail.append(line)
+                listener().activity(line)
+        except DeadlineError as error:
+            raise StepError(f"{what} failed: {error.message}", "\n".join(tail), log) from None
+        if child.status:
+            raise StepError(f"{what} failed with exit status {child.status}", "\n".join(tail), log)

@@ -1,0 +1,181 @@
+"""Finds recipes by name or path, and reads them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from envtool import shipped
+from envtool.catalog.rows import sha256_digest
+from envtool.catalog.tables import Catalog
+from envtool.catalog.versions import huawei_version
+from envtool.documents import MAX_DEPTH, Node, Problems, read_yaml
+from envtool.errors import InputError
+from envtool.platforms import Platform
+from envtool.recipe import values
+from envtool.recipe.model import Evidence, Recipe
+from envtool.settings import PROJECT_FILE
+from envtool.text import unknown
+
+DEFAULT_OS = "debian12"
+_SUFFIXES = (".yaml", ".yml")
+
+STACK: dict[str, Callable[[str], str]] = {
+    "cann": values.huawei_release,
+    "cuda": values.dotted_version,
+    "cudnn": values.dotted_version,
+    "torch": values.package_version,
+    "torch_npu": values.package_version,
+    "torchvision": values.package_version,
+    "onnxruntime": values.package_version,
+    "numpy": values.package_version,
+}
+KEYS = (
+    *("extends", "description", "platforms", "os", "python", *STACK, "nnal", "chip", "chips", "drivers"),
+    *("pip", "apt", "env", "digests", "suites", "expected_fallbacks", "evidence"),
+)
+
+
+class RecipeLoader:
+    def __init__(self, catalog: Catalog, user_folders: Sequence[Path] = ()) -> None:
+        self._catalog = catalog
+        self._folders = (*user_folders, shipped.RECIPES)
+        self._loaded: dict[Path, Recipe] = {}
+
+    def paths(self) -> dict[str, Path]:
+        """Every recipe on the search path by name. The user's hide shipped ones."""
+        found: dict[str, Path] = {}
+        for folder in self._folders:
+            for path in sorted(folder.glob("*")):
+                if path.suffix in _SUFFIXES and path.name != PROJECT_FILE:
+                    found.setdefault(path.stem, path)
+        return dict(sorted(found.items()))
+
+    def load(self, name_or_path: str | Path) -> Recipe:
+        try:
+            path = self._find(str(name_or_path), Path.cwd(), children=())
+        except ValueError as error:
+            raise InputError(str(error), "`envtool list` shows the recipes.") from None
+        return self._read(path, children=())
+
+    def _find(self, reference: str, beside: Path, children: tuple[Path, ...]) -> Path:
+        direct = Path(os.path.abspath(beside / os.path.expanduser(reference)))
+        if reference.lower().endswith(_SUFFIXES) or os.sep in reference:
+            if not os.path.isfile(direct):
+                raise ValueError(f"there is no recipe file {direct}")
+            return direct
+        folders = (beside, *self._folders) if children else (*self._folders, beside)
+        for folder in folders:
+            for path in (folder / (name + suffix) for name in (reference, reference.lower()) for suffix in _SUFFIXES):
+                # A recipe may extend the one that it hides.
+                if os.path.isfile(path) and path not in children[-1:]:
+                    return path
+        if os.path.isfile(direct):
+            return direct
+        raise ValueError(unknown("recipe", reference, self.paths()))
+
+    def _read(self, path: Path, children: tuple[Path, ...]) -> Recipe:
+        if path in self._loaded:
+            return self._loaded[path]
+        problems = Problems(path)
+        nodes = problems.fields(read_yaml(path), KEYS)
+        recipe = Recipe(path.stem, path, self._catalog.system(DEFAULT_OS))
+        parent_is_known = "extends" not in nodes
+        if extends := nodes.pop("extends", None):
+            with problems.at(extends.line, "extends"):
+                parent = self._parent(extends.text().strip(), (*children, path))
+                recipe = replace(parent, name=path.stem, path=path, parent=parent, description="", evidence=Evidence())
+                parent_is_known = True
+        for key, node in nodes.items():
+            with problems.at(node.line, key):
+                recipe = replace(recipe, **self._change(recipe, key, node, problems))
+        if parent_is_known:
+            recipe = _completed(recipe, nodes, problems)
+        problems.raise_any()
+        self._loaded[path] = recipe
+        return recipe
+
+    def _parent(self, reference: str, children: tuple[Path, ...]) -> Recipe:
+        path = self._find(reference, children[-1].parent, children)
+        if path in children:
+            raise ValueError(f"goes in a circle: {' > '.join(child.name for child in (*children, path))}")
+        if len(children) > MAX_DEPTH:
+            raise ValueError(f"goes through more than {MAX_DEPTH} recipes")
+        return self._read(path, children)
+
+    def _change(self, recipe: Recipe, key: str, node: Node, problems: Problems) -> dict[str, Any]:
+        """What one key changes. `pip`, `apt`, `env` and the like add to the parent's; other keys replace it."""
+
+        def chip(text: str) -> str:
+            return self._catalog.chip_family(text).name
+
+        if key in STACK:
+            return {"stack": {**recipe.stack, key: STACK[key](node.text().strip())}}
+        if key == "nnal":
+            return {key: node.flag()}
+        if key == "evidence":
+            return {key: _evidence(node, problems)}
+        singles: dict[str, Callable[[str], object]] = {
+            "description": values.prose,
+            "os": self._catalog.system,
+            "python": values.python_version,
+            "chip": chip,
+        }
+        if key in singles:
+            return {key: singles[key](node.text().strip())}
+        mappings = {"env": (values.variable_name, values.one_line), "digests": (values.one_line, sha256_digest)}
+        if key in mappings:
+            return {key: {**getattr(recipe, key), **_mapping(node, key, problems, *mappings[key])}}
+        replacing: dict[str, Callable[[str], object]] = {
+            "platforms": Platform.parse,
+            "chips": chip,
+            "drivers": lambda text: str(huawei_version(text)),
+            "suites": values.suite,
+        }
+        if key in replacing:
+            return {key: tuple(dict.fromkeys(problems.each(node, key, replacing[key])))}
+        adding = {"pip": values.requirement, "apt": values.os_package, "expected_fallbacks": values.one_line}
+        return {key: tuple(dict.fromkeys((*getattr(recipe, key), *problems.each(node, key, adding[key]))))}
+
+
+def _mapping(
+    node: Node, key: str, problems: Problems, parse_name: Callable[[str], str], parse_value: Callable[[str], str]
+) -> dict[str, str]:
+    parsed = {}
+    for name, value in node.mapping().items():
+        with problems.at(value.line, key):
+            parsed[parse_name(name)] = parse_value(value.text())
+    return parsed
+
+
+def _evidence(node: Node, problems: Problems) -> Evidence:
+    claims = problems.fields(node, [claim.name for claim in fields(Evidence)])
+    notes = problems.each(claims.pop("notes", Node("")), "evidence", values.prose)
+    return Evidence(**{name: values.prose(claim.text()) for name, claim in claims.items()}, notes=notes)
+
+
+def _completed(recipe: Recipe, nodes: dict[str, Node], problems: Problems) -> Recipe:
+    """Check the keys against each other, and fill in those that follow from others."""
+
+    def refuse(key: str, message: str) -> None:
+        problems.add(nodes[key].line if key in nodes else 0, key, message)
+
+    if not recipe.stack and not recipe.pip and not nodes.keys() & {*STACK, "pip"}:
+        refuse("", "installs nothing; begin with a line such as `extends: cpu-ort`")
+    if not recipe.platforms and not nodes["platforms"].value:
+        refuse("platforms", "names no platform")
+    if recipe.python_version != recipe.os.python:
+        refuse("python", f"{recipe.os.name} has Python {recipe.os.python}; another one needs `base:` or another `os:`")
+    if "cann" in recipe.stack and "cuda" in recipe.stack:
+        refuse("cuda", "a recipe is for CANN or for CUDA, not both")
+    if "cann" not in recipe.stack:
+        for key in nodes.keys() & {"chip", "chips", "nnal", "torch_npu"} if "cann" not in nodes else ():
+            refuse(key, "belongs in a recipe with `cann:`")
+        return recipe
+    chips = recipe.chips or (recipe.chip or "910b",)
+    if "chip" in nodes and recipe.chip and recipe.chip not in chips:
+        refuse("chip", f"{recipe.chip} is not among this recipe's chips: {', '.join(chips)}")
+    return replace(recipe, chips=chips, chip=recipe.chip if recipe.chip in chips else chips[0])

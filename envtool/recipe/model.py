@@ -1,0 +1,95 @@
+"""A recipe, with `extends` applied and every value in its one spelling."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from envtool import shipped
+from envtool.catalog.rows import System
+from envtool.catalog.tables import Catalog
+from envtool.errors import InputError
+from envtool.platforms import Platform
+
+DeviceKind = Literal["npu", "cuda", "cpu"]
+SUITES = ("torch", "onnxruntime")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Three different claims. A recipe does not inherit them, since a change may undo each."""
+
+    paired: str = ""
+    built: str = ""
+    hardware: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        claims = ["paired" if self.paired else "", f"built ({self.built})" if self.built else ""]
+        return ", ".join(filter(None, [*claims, f"ran on {self.hardware}" if self.hardware else ""])) or "none"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    path: Path
+    os: System
+    parent: Recipe | None = None
+    description: str = ""
+    platforms: tuple[Platform, ...] = tuple(Platform)
+    python: str = ""
+    stack: Mapping[str, str] = field(default_factory=dict)
+    """Versions by NAME: cann, torch, onnxruntime and so on. A Python package may have a range."""
+    nnal: bool = False
+    chip: str = ""
+    chips: tuple[str, ...] = ()
+    drivers: tuple[str, ...] = ()
+    pip: tuple[str, ...] = ()
+    apt: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    digests: Mapping[str, str] = field(default_factory=dict)
+    suites: tuple[str, ...] = ()
+    expected_fallbacks: tuple[str, ...] = ()
+    evidence: Evidence = Evidence()
+
+    @property
+    def device(self) -> DeviceKind:
+        if "cann" in self.stack:
+            return "npu"
+        return "cuda" if "cuda" in self.stack else "cpu"
+
+    @property
+    def python_version(self) -> str:
+        return self.python or self.os.python
+
+    @property
+    def required_suites(self) -> tuple[str, ...]:
+        return self.suites or tuple(suite for suite in SUITES if suite in self.stack)
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.parent == shipped.RECIPES
+
+    def for_chip(self, text: str | None, catalog: Catalog) -> Recipe:
+        if text is None:
+            return self
+        if self.device != "npu":
+            raise InputError(f"--chip chooses Ascend kernels, and {self.name} is not an Ascend recipe")
+        try:
+            chip = catalog.chip_family(text).name
+        except ValueError as error:
+            raise InputError(f"--chip: {error}") from None
+        if chip not in self.chips:
+            raise InputError(f"{self.name} has no kernels for {chip}", f"Choose from {', '.join(self.chips)}.")
+        return replace(self, chip=chip)
+
+    def platform(self, wanted: Platform | None, native: Platform) -> Platform:
+        """The platform asked for, else the native one, else the recipe's first."""
+        if wanted is None:
+            return native if native in self.platforms else self.platforms[0]
+        if wanted not in self.platforms:
+            raise InputError(f"{self.name} is for {' and '.join(map(str, self.platforms))}, not {wanted}")
+        return wanted

@@ -1,0 +1,89 @@
+"""Single values of a recipe: each function returns the one spelling of its text, or raises ValueError."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
+
+from envtool.catalog.versions import huawei_version
+from envtool.recipe.model import SUITES
+from envtool.text import redact, unknown
+
+
+def one_line(text: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in text.replace("\t", "")):
+        raise ValueError(f"{text!r} holds a line break or a control character")
+    return text
+
+
+def prose(text: str) -> str:
+    return one_line(" ".join(text.split()))
+
+
+def huawei_release(text: str) -> str:
+    version = huawei_version(text)
+    if version.number is None:
+        raise ValueError(f"{text} is a line of releases; name one, such as {text}.0 or {text}.RC1")
+    return str(version)
+
+
+def package_version(text: str) -> str:
+    """An exact version, or a range such as `>=1.19,<1.27`."""
+    try:
+        return str(Version(text.removeprefix("==")))
+    except InvalidVersion:
+        try:
+            if text:
+                return str(SpecifierSet(text))
+        except InvalidSpecifier:
+            pass
+    raise ValueError(f"{text!r} is neither a version such as 2.1.0 nor a range such as '>=2.1,<2.4'")
+
+
+def dotted_version(text: str) -> str:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)*", text):
+        raise ValueError(f"{text!r} is not a version such as 12.8")
+    return text
+
+
+def python_version(text: str) -> str:
+    if not (match := re.fullmatch(r"(?:python\s*)?(3\.[0-9]{1,2})(\.[0-9]+)?", text.lower())):
+        raise ValueError(f"{text!r} is not a Python version such as 3.11")
+    return match[1]
+
+
+def requirement(text: str) -> str:
+    try:
+        parsed = Requirement(one_line(text))
+    except InvalidRequirement:
+        hint = "; in a [list], put a range with a comma in quotes" if text[:1] in "<>!=~" else ""
+        raise ValueError(f"{redact(text)!r} is not a requirement such as ultralytics==8.3.40{hint}") from None
+    if parsed.url:
+        raise ValueError(
+            f"{parsed.name} names a URL, which no lock may hold; put its wheel on your index or find-links"
+        )
+    parsed.name = canonicalize_name(parsed.name)
+    return str(parsed)
+
+
+def os_package(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+]", text):
+        raise ValueError(f"{text!r} is not the name of a Debian package")
+    return text
+
+
+def variable_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", text):
+        raise ValueError(f"{text!r} is not the name of an environment variable")
+    return text
+
+
+def suite(text: str) -> str:
+    if text.lower() not in SUITES:
+        raise ValueError(unknown("suite", text, SUITES))
+    return text.lower()

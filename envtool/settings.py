@@ -1,0 +1,157 @@
+"""The settings in force: flags, then ENVTOOL_* variables, then the project's file, then the user's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from envtool.documents import Node, Problems, read_yaml
+from envtool.text import redact, unknown
+
+PROJECT_FILE = "envtool.yaml"
+ENGINES = ("docker", "podman")
+
+
+@dataclass(frozen=True)
+class Settings:
+    cache_dir: Path = field(default_factory=lambda: platformdirs.user_cache_path("envtool"))
+    data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("envtool"))
+    recipe_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "recipes",))
+    catalog_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "catalog",))
+    engine: str = ""
+    driver_root: Path = Path("/")
+    accept_eula: bool = False
+    offline: bool = False
+    index_url: str = ""
+    debian_mirror: str = ""
+    ubuntu_mirror: str = ""
+    os_keyring: Path | None = None
+    url_rewrites: Mapping[str, str] = field(default_factory=dict)
+    proxy: str = ""
+    ca_bundle: Path | None = None
+    download_jobs: int = 8
+    download_timeout: int = 60
+    origins: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Where each setting that is not a default came from."""
+
+    def rewritten(self, url: str) -> str:
+        """`url` with its longest prefix in `url_rewrites` replaced."""
+        prefix = max((prefix for prefix in self.url_rewrites if url.startswith(prefix)), key=len, default=None)
+        if prefix is None:
+            return url
+        return self.url_rewrites[prefix].rstrip("/") + url[len(prefix.rstrip("/")) :]
+
+
+def load_settings(**flags: object) -> Settings:
+    """A flag that is None or False was not given."""
+    values: dict[str, Any] = {}
+    origins: dict[str, str] = {}
+    for origin, layer in (*_files(), *_variables()):
+        values.update(layer)
+        origins.update(dict.fromkeys(layer, origin))
+    for name, value in flags.items():
+        if value:
+            values[name], origins[name] = value, "flag"
+    return Settings(**values, origins=origins)
+
+
+def user_file() -> Path:
+    return _user_folder() / "config.yaml"
+
+
+def _user_folder() -> Path:
+    return platformdirs.user_config_path("envtool")
+
+
+def _files() -> list[tuple[str, dict[str, Any]]]:
+    here = Path.cwd()
+    projects = [folder / PROJECT_FILE for folder in (here, *here.parents) if os.path.isfile(folder / PROJECT_FILE)]
+    paths = [path for path in (user_file(), *projects[:1]) if os.path.isfile(path)]
+    return [(str(path), _parse(read_yaml(path), path, path.parent)) for path in paths]
+
+
+def _variables() -> list[tuple[str, dict[str, Any]]]:
+    layers = []
+    for name in _PARSERS:
+        variable = f"ENVTOOL_{name.upper()}"
+        if value := os.environ.get(variable):
+            layers.append((variable, _parse(Node({name: Node(value)}), variable, Path.cwd())))
+    return layers
+
+
+def _parse(node: Node, source: Path | str, folder: Path) -> dict[str, Any]:
+    problems = Problems(source)
+    values = {}
+    for name, value in problems.fields(node, _PARSERS).items():
+        if value.value != "":
+            with problems.at(value.line, name):
+                values[name] = _PARSERS[name](value, folder)
+    problems.raise_any()
+    return values
+
+
+def _path(node: Node, folder: Path) -> Path:
+    return Path(os.path.normpath(folder / os.path.expanduser(node.text().strip())))
+
+
+def _file(node: Node, folder: Path) -> Path:
+    if not (path := _path(node, folder)).exists():
+        raise ValueError(f"{path} does not exist")
+    return path
+
+
+def _paths(node: Node, folder: Path) -> tuple[Path, ...]:
+    return tuple(_path(Node(part), folder) for item in node.items() for part in item.text().split(os.pathsep) if part)
+
+
+def _url(node: Node, _: Path) -> str:
+    url = node.text().strip()
+    if not url.startswith(("http://", "https://", "file://")):
+        raise ValueError(f"{redact(url)!r} must begin with http://, https:// or file://")
+    return url
+
+
+def _rewrites(node: Node, folder: Path) -> dict[str, str]:
+    if isinstance(node.value, str):  # from a variable: FROM=TO, parted by blanks
+        node = Node({pair.partition("=")[0]: Node(pair.partition("=")[2]) for pair in node.value.split()})
+    return {_url(Node(prefix), folder): _url(target, folder) for prefix, target in node.mapping().items()}
+
+
+def _engine(node: Node, _: Path) -> str:
+    if (name := node.text().strip().lower()) not in ENGINES:
+        raise ValueError(unknown("engine", name, ENGINES))
+    return name
+
+
+def _count(node: Node, _: Path) -> int:
+    text = node.text().strip()
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError(f"expected a whole number from 1, not {text!r}")
+    return int(text)
+
+
+_PARSERS: dict[str, Callable[[Node, Path], object]] = {
+    "cache_dir": _path,
+    "data_dir": _path,
+    "recipe_path": _paths,
+    "catalog_path": _paths,
+    "engine": _engine,
+    "driver_root": _file,
+    "accept_eula": lambda node, _: node.flag(),
+    "offline": lambda node, _: node.flag(),
+    "index_url": _url,
+    "debian_mirror": _url,
+    "ubuntu_mirror": _url,
+    "os_keyring": _file,
+    "url_rewrites": _rewrites,
+    "proxy": _url,
+    "ca_bundle": _file,
+    "download_jobs": _count,
+    "download_timeout": _count,
+}
+NAMES = tuple(_PARSERS)

@@ -1,0 +1,9 @@
+"""Where the recipes and templates are: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+
+RECIPES = _ROOT / "recipes"
+TEMPLATES = _ROOT / "dockerfiles" / "templates"

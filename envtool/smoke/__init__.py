@@ -1,0 +1,1 @@
+"""Proof that inference runs on the device."""

@@ -1,0 +1,1 @@
+"""The cache, and the downloads that fill it."""

@@ -1,0 +1,136 @@
+"""One content-addressed cache.
+
+files/DIGEST/NAME   downloads and added files
+derived/KEY/NAME    what was made from them: layers and unzipped installers
+partial/            downloads that can be resumed
+work/               scratch folders, on the same file system so that files can be linked
+logs/
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from envtool.files import CHUNK, link_or_copy, locked, remove, sha256_of
+
+_UNTOUCHED = 1_000_000_000
+"""The time that a finished derived file is given. Any later write shows as another time."""
+_EXPENDABLE = ("derived", "partial", "work", "logs", "uv")
+
+
+@dataclass(frozen=True)
+class CachedFile:
+    name: str
+    sha256: str
+    size: int
+
+
+class Cache:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def in_use(self) -> AbstractContextManager[None]:
+        """Keeps `prune` away. Any number of commands may hold it."""
+        return locked(self.root / "use.lock", shared=True)
+
+    def has(self, digest: str) -> bool:
+        return any(self._copies(digest))
+
+    def verified(self, digest: str, name: str) -> Path | None:
+        """The file with that digest, under that name. A copy that has gone bad is dropped."""
+        wanted = self.root / "files" / digest / name
+        for copy in sorted(self._copies(digest), key=lambda path: path != wanted):
+            with suppress(FileNotFoundError):  # another process found it bad first
+                if sha256_of(copy) == digest:
+                    if not wanted.exists():
+                        link_or_copy(copy, wanted)
+                    return wanted
+                copy.unlink()
+        return None
+
+    def adopt(self, file: Path, digest: str, name: str) -> Path:
+        """Move in a file of ours whose digest has been checked."""
+        target = self.root / "files" / digest / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file.chmod(0o444)
+        file.replace(target)
+        return target
+
+    def add(self, source: Path, accept: Callable[[str], None]) -> CachedFile:
+        """Copy in a file of the user's, unless `accept` raises on seeing its digest."""
+        digest = hashlib.sha256()
+        with self.scratch() as folder:
+            with source.open("rb") as original, (folder / "copy").open("wb") as copy:
+                while chunk := original.read(CHUNK):
+                    digest.update(chunk)
+                    copy.write(chunk)
+            accept(digest.hexdigest())
+            path = self.adopt(folder / "copy", digest.hexdigest(), source.name)
+        return CachedFile(path.name, digest.hexdigest(), path.stat().st_size)
+
+    def derived(self, key: str, name: str, make: Callable[[Path], None]) -> Path:
+        """The file that `make` writes, made once for each key."""
+        target = self.root / "derived" / key / name
+        with locked(target.parent.with_suffix(".lock")):
+            if not target.exists() or target.stat().st_mtime != _UNTOUCHED:
+                with self.scratch() as folder:
+                    make(folder / name)
+                    (folder / name).chmod(0o644)
+                    os.utime(folder / name, (_UNTOUCHED, _UNTOUCHED))
+                    target.parent.mkdir(exist_ok=True)
+                    (folder / name).replace(target)
+        return target
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        (self.root / "work").mkdir(parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(dir=self.root / "work"))
+        try:
+            yield folder
+        finally:
+            remove(folder)
+
+    def partial(self, key: str) -> Path:
+        return self.root / "partial" / key
+
+    def new_log(self, subject: str) -> Path:
+        (self.root / "logs").mkdir(parents=True, exist_ok=True)
+        name = re.sub(r"[^\w.-]+", "-", subject)
+        return self.root / "logs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-{os.getpid()}.log"
+
+    def files(self) -> list[CachedFile]:
+        paths = sorted(self.root.glob("files/*/*"), key=lambda path: path.name)
+        return [CachedFile(path.name, path.parent.name, path.stat().st_size) for path in paths]
+
+    def size(self) -> int:
+        sizes = {}
+        for folder in ("files", *_EXPENDABLE):
+            for parent, _, names in os.walk(self.root / folder):
+                for name in names:
+                    with suppress(FileNotFoundError):
+                        status = os.lstat(os.path.join(parent, name))
+                        sizes[status.st_ino] = status.st_size
+        return sum(sizes.values())
+
+    def prune(self, keep: Callable[[CachedFile], bool]) -> int:
+        """Remove all that can be made again, and each file that `keep` declines. Returns the bytes freed."""
+        with locked(self.root / "use.lock", timeout=2):
+            before = self.size()
+            for folder in _EXPENDABLE:
+                remove(self.root / folder)
+            kept = {file.sha256 for file in self.files() if keep(file)}
+            for entry in self.root.glob("files/" + "[0-9a-f]" * 64):
+                if entry.name not in kept:
+                    remove(entry)
+            return before - self.size()
+
+    def _copies(self, digest: str) -> Iterator[Path]:
+        return (self.root / "files" / digest).glob("*")

@@ -1,0 +1,147 @@
+"""The package index that the user's uv or pip is set to, in the terms that uv understands."""
+
+from __future__ import annotations
+
+import configparser
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from envtool.documents import read_text
+from envtool.errors import InputError
+from envtool.settings import Settings
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+parse_toml = tomllib.loads
+
+
+@dataclass(frozen=True)
+class PackageIndex:
+    url: str = ""
+    """Empty for uv's own default."""
+    preferred_urls: tuple[str, ...] = ()
+    """uv's extra indexes: a package that is on one of them is taken from nowhere else."""
+    extra_urls: tuple[str, ...] = ()
+    """pip's extra indexes: the best version of all wins."""
+    find_links: tuple[str, ...] = ()
+    no_index: bool = False
+    trusted_hosts: tuple[str, ...] = ()
+    cert: str = ""
+    client_cert: str = ""
+    proxy: str = ""
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.url, *self.preferred_urls, *self.extra_urls, *self.find_links)))
+
+    def without_extras(self) -> PackageIndex:
+        return replace(self, preferred_urls=(), extra_urls=(), find_links=())
+
+    def uv_variables(self) -> dict[str, str]:
+        """Variables rather than arguments, which would show a password to everyone who runs `ps`."""
+        variables = {
+            "UV_DEFAULT_INDEX": self.url,
+            "UV_INDEX": " ".join((*self.preferred_urls, *self.extra_urls)),
+            "UV_INDEX_STRATEGY": "unsafe-best-match" if self.extra_urls else "",
+            "UV_FIND_LINKS": ",".join(self.find_links),
+            "UV_INSECURE_HOST": " ".join(self.trusted_hosts),
+            "SSL_CLIENT_CERT": self.client_cert,
+        }
+        return {name: value for name, value in variables.items() if value}
+
+
+def configured_index(settings: Settings) -> PackageIndex:
+    """envtool's `index_url` comes first, then uv's settings, then pip's."""
+    pip = _pip_settings()
+    connection = PackageIndex(
+        trusted_hosts=(*os.environ.get("UV_INSECURE_HOST", "").split(), *pip.get("trusted-host", "").split()),
+        cert=os.path.expanduser(pip.get("cert", "")),
+        client_cert=os.path.expanduser(pip.get("client-cert", "")),
+        proxy=pip.get("proxy", ""),
+    )
+    if settings.index_url:
+        return replace(connection, url=settings.index_url)
+    if (from_uv := _with_uv_settings(connection)).urls:
+        return from_uv
+    return replace(
+        connection,
+        url=pip.get("index-url", ""),
+        extra_urls=_reachable(pip.get("extra-index-url", "").split()),
+        find_links=_reachable(pip.get("find-links", "").split()),
+        no_index=pip.get("no-index", "").lower() in ("1", "true", "yes", "on"),
+    )
+
+
+def _reachable(locations: list[str]) -> tuple[str, ...]:
+    """pip passes over a folder that does not exist, where uv would stop."""
+    found = []
+    for location in locations:
+        parts = urlsplit(location)
+        if parts.scheme not in ("", "file"):
+            found.append(location)
+        elif (path := Path(url2pathname(parts.path)).expanduser().absolute()).exists():
+            found.append(path.as_uri())
+    return tuple(found)
+
+
+def _config_folders() -> Iterator[Path]:
+    """From the weakest to the strongest."""
+    yield from map(Path, os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(os.pathsep))
+    yield Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _pip_settings() -> dict[str, str]:
+    *system, user = (folder / "pip" / "pip.conf" for folder in _config_folders())
+    paths = [*system, Path("/etc/pip.conf"), Path.home() / ".pip" / "pip.conf", user]
+    paths += [Path(os.environ[name], "pip.conf") for name in ("CONDA_PREFIX", "VIRTUAL_ENV") if name in os.environ]
+    if named := os.environ.get("PIP_CONFIG_FILE"):
+        paths = [] if named == os.devnull else [*paths, Path(named)]
+    parser = configparser.RawConfigParser(strict=False)
+    for path in filter(os.path.isfile, paths):
+        try:
+            parser.read_string(read_text(path), str(path))
+        except configparser.Error:  # its text would quote the line, password and all
+            raise InputError(f"{path}: is not a valid pip configuration", "Check it with `pip config list`.") from None
+    found = [item for section in ("global", "install") if section in parser for item in parser.items(section)]
+    found += [(name[4:].lower(), value) for name, value in os.environ.items() if name.startswith("PIP_") and value]
+    return {name.replace("_", "-"): value for name, value in found}
+
+
+def _with_uv_settings(index: PackageIndex) -> PackageIndex:
+    file = _uv_file_settings()
+    listed = file.get("index", [])
+    default = next((entry["url"] for entry in listed if entry.get("default")), file.get("index-url", ""))
+    preferred = [entry["url"] for entry in listed if not entry.get("default") and not entry.get("explicit")]
+    from_variables = f"{os.environ.get('UV_INDEX', '')} {os.environ.get('UV_EXTRA_INDEX_URL', '')}".split()
+    links = [*filter(None, os.environ.get("UV_FIND_LINKS", "").split(",")), *file.get("find-links", [])]
+    return replace(
+        index,
+        url=os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL") or default,
+        preferred_urls=(*from_variables, *preferred, *file.get("extra-index-url", [])),
+        find_links=_reachable(links),
+        no_index=bool(file.get("no-index")),
+        trusted_hosts=(*index.trusted_hosts, *file.get("allow-insecure-host", [])),
+    )
+
+
+def _uv_file_settings() -> Mapping[str, Any]:
+    paths = [Path("/etc/uv/uv.toml"), *(folder / "uv" / "uv.toml" for folder in _config_folders()), Path("uv.toml")]
+    if named := os.environ.get("UV_CONFIG_FILE"):
+        paths = [Path(named)]
+    merged: dict[str, Any] = {}
+    for path in filter(os.path.isfile, () if os.environ.get("UV_NO_CONFIG") else paths):
+        try:
+            content = parse_toml(read_text(path))
+        except ValueError as error:
+            raise InputError(f"{path}: is not valid TOML: {error}") from None
+        merged.update({**content, **content.get("pip", {})})
+    return merged

@@ -1,0 +1,65 @@
+"""Where Debian's and Ubuntu's packages come from: the setting, else this machine's apt sources, else the snapshots."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from envtool.catalog.rows import System
+from envtool.documents import read_text
+from envtool.platforms import Platform
+from envtool.settings import Settings
+
+APT_FOLDER = Path("/etc/apt")
+_SNAPSHOTS = {"debian": "https://snapshot.debian.org/archive/debian", "ubuntu": "https://snapshot.ubuntu.com/ubuntu"}
+_SUITES = {
+    "debian": ("buster", "bullseye", "bookworm", "trixie", "forky", "sid", "oldstable", "stable", "testing"),
+    "ubuntu": ("bionic", "focal", "jammy", "noble", "plucky", "questing", "resolute"),
+}
+
+
+def archive_urls(
+    settings: Settings, system: System, platform: Platform, moment: str, *, security: bool = False
+) -> tuple[str, ...]:
+    """The roots to try in order. The last is the archive as it was at `moment`, which keeps what mirrors drop."""
+    suffix = "-security" if security and system.family == "debian" else ""
+    mirror = settings.debian_mirror if system.family == "debian" else settings.ubuntu_mirror
+    mirrors = [mirror.rstrip("/") + suffix] if mirror else list(_from_apt_sources(system.family, suffix))[:1]
+    if system.family == "ubuntu" and not mirror and platform is not Platform.host():
+        mirrors = []  # Ubuntu serves arm64 and amd64 from different archives
+    return tuple(settings.rewritten(url) for url in (*mirrors, snapshot_url(system, moment, suffix)))
+
+
+def snapshot_url(system: System, moment: str, suffix: str = "") -> str:
+    return f"{_SNAPSHOTS[system.family]}{suffix}/{moment}"
+
+
+def _from_apt_sources(family: str, suffix: str) -> Iterator[str]:
+    for url, suite in _apt_sources():
+        # Other publishers use the same suite names, as in .../linux/debian for Docker's packages.
+        is_archive = re.search(rf"/{family}(-ports)?{suffix}(-archive|-proxy|-remote)?$", url) and "/linux/" not in url
+        if is_archive and suite.removesuffix(suffix) in _SUITES[family] and url.startswith(("http", "file:")):
+            yield url
+
+
+def _apt_sources() -> Iterator[tuple[str, str]]:
+    for path in (APT_FOLDER / "sources.list", *sorted(APT_FOLDER.glob("sources.list.d/*"))):
+        if path.suffix not in (".list", ".sources") or not os.access(path, os.R_OK):
+            continue
+        text = re.sub(r"(?m)^\s*#.*\n?", "", read_text(path))
+        for url, suite in re.findall(r"(?m)^\s*deb\s+(?:\[.*?\]\s*)?(\S+)\s+(\S+)", text):
+            yield from ((root, suite) for root in _roots(url))
+        for stanza in re.split(r"\n\s*\n", text):
+            keys = {key.lower(): value.split() for key, value in re.findall(r"(?m)^([\w-]+):(.*)", stanza)}
+            if "deb" in keys.get("types", ()) and keys.get("enabled") != ["no"]:
+                urls = [root for url in keys.get("uris", ()) for root in _roots(url)]
+                yield from ((url, suite) for url in urls for suite in keys.get("suites", ()))
+
+
+def _roots(url: str) -> list[str]:
+    """Cloud images name a file that lists the mirrors."""
+    if url.startswith("mirror+file:") and os.path.isfile(listing := url.removeprefix("mirror+file:")):
+        return [found.rstrip("/") for found in re.findall(r"(?m)^http\S+", read_text(Path(listing)))]
+    return [url.rstrip("/")]

@@ -1,0 +1,36 @@
+"""How envtool calls uv, so that only the settings that we pass on have an effect."""
+
+from __future__ import annotations
+
+import os
+
+from envtool.store.index import PackageIndex
+from envtool.store.network import Network
+
+
+def uv_command(*arguments: str | os.PathLike[str]) -> list[str]:
+    from uv import find_uv_bin
+
+    options = ("--no-config", "--no-python-downloads", "--no-progress", "--color=never")
+    return [find_uv_bin(), *map(str, arguments), *options]
+
+
+def offline_variables() -> dict[str, str]:
+    """A user's UV_CONSTRAINT or UV_TORCH_BACKEND would change what a lock means."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("UV_", "PYTHON"))}
+    return {**kept, "UV_NO_INSTALLER_METADATA": "1"}
+
+
+def online_variables(network: Network, index: PackageIndex) -> dict[str, str]:
+    logins = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith("UV_INDEX_") and name.endswith(("_USERNAME", "_PASSWORD"))
+    }
+    return {**offline_variables(), **logins, **network.variables(), **index.uv_variables()}
+
+
+def uv_platform(machine: str, glibc: str) -> str:
+    """The newest of uv's manylinux targets that this glibc runs."""
+    minor = int(glibc.split(".")[1])
+    return f"{machine}-manylinux_2_{max(known for known in (17, 28, *range(31, 41)) if known <= max(minor, 17))}"

@@ -1,0 +1,30 @@
+"""What every stage works with, made once from the settings."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from envtool.catalog.tables import Catalog
+from envtool.recipe.loader import RecipeLoader
+from envtool.settings import Settings
+from envtool.store.cache import Cache
+from envtool.store.trust import FirstUse
+
+if TYPE_CHECKING:
+    from envtool.store.network import Network
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.catalog = Catalog(settings.catalog_path)
+        self.recipes = RecipeLoader(self.catalog, settings.recipe_path)
+        self.cache = Cache(settings.cache_dir)
+        self.first_use = FirstUse(settings.data_dir)
+
+    @cached_property
+    def network(self) -> Network:
+        from envtool.store.network import Network  # commands that stay offline should not pay for ssl
+
+        return Network(self.settings)
