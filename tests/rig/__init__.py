@@ -1,0 +1,66 @@
+"""An Ascend rig: stand-ins for CANN, the driver and the cards, under the real torch and torch_npu.
+
+The product knows nothing of it. Its recipes use `extends` and `digests`, and its files arrive through `url_rewrites`.
+"""
+
+import hashlib
+from urllib.parse import unquote, urlsplit
+
+import yaml
+
+from envtool.files import sha256_of
+from envtool.lock import places, vendor
+from envtool.lock.fetch import fetch
+from envtool.lock.target import WheelTarget
+from envtool.platforms import Platform
+from envtool.recipe.loader import RecipeLoader
+from tests.rig import installers
+from tests.rig.cpu_torch import relabelled_torch
+from tests.rig.host import install_driver
+from tests.rig.runtime import compile_runtime
+
+HUAWEI = "https://ascend-repo.obs.cn-east-2.myhuaweicloud.com"
+
+
+class Rig:
+    def __init__(self, workspace, folder, mirror, platform):
+        self.workspace, self.folder, self.mirror, self.platform = workspace, folder, mirror, platform
+        _, lock = places.find(workspace, workspace.recipes.load("cann8.0-torch2.1"), platform)
+        (torch_npu,) = fetch(workspace, lock, [entry for entry in lock.entries if entry.name == "torch-npu"]).values()
+        compile_runtime(torch_npu, platform, folder / "lib")
+        self.host()
+
+    @property
+    def variables(self):
+        return {"ENVTOOL_DRIVER_ROOT": str(self.folder / "host"), "ENVTOOL_URL_REWRITES": f"{HUAWEI}={self.mirror.url}"}
+
+    def host(self, **cards_and_faults):
+        return install_driver(self.folder / "host", self.folder / "lib/libascend_hal.so", **cards_and_faults)
+
+    def recipe(self, path, *, kernels=True, for_python=None, **keys):
+        """Write a recipe with these keys, in which only the vendor's files are the rig's, and serve those."""
+        path.write_text(yaml.safe_dump(keys))
+        recipe, catalog = RecipeLoader(self.workspace.catalog).load(path), self.workspace.catalog
+        digests = {}
+        for entry in vendor.installers(recipe, self.platform, catalog):
+            content = self._installer(entry, kernels)
+            self.mirror.files[unquote(urlsplit(entry.url).path)] = content
+            if entry.sha256:
+                digests[entry.file] = hashlib.sha256(content).hexdigest()
+        target = WheelTarget(self.platform, for_python or recipe.python_version, recipe.os.glibc)
+        for entry in vendor.wheels(recipe, target, catalog) if self.platform is Platform.AMD64 else ():
+            wheel, needs = relabelled_torch(self.workspace, entry, target)
+            self.mirror.files[unquote(urlsplit(entry.url).path)] = wheel
+            digests[entry.file] = sha256_of(wheel)
+            keys["pip"] = [*keys.get("pip", ()), *needs]
+        path.write_text(yaml.safe_dump({**keys, "digests": digests}))
+        return path
+
+    def _installer(self, entry, kernels):
+        files = {}
+        if entry.name == "toolkit":
+            files = installers.toolkit_files(sorted((self.folder / "lib").iterdir()))
+        elif entry.name == "kernels" and kernels:
+            files = installers.kernel_files(self.workspace.catalog.chip_family(entry.chip).kernel_folder)
+        content = installers.installer(entry.name, entry.version, self.platform.machine, files)
+        return installers.zipped(entry.file.replace(".zip", ".run"), content) if entry.file.endswith(".zip") else content

@@ -1,0 +1,47 @@
+"""Compiles the stand-in runtime, against the headers that the real torch_npu ships."""
+
+import re
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+from envtool.platforms import Platform
+
+SOURCES = Path(__file__).parent / "runtime"
+ALIASES = ("acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl", "nnopbase")
+
+
+def compile_runtime(torch_npu_wheel, platform, output):
+    """Write libascend_hal.so, libascendcl.so, libopapi.so and the empty libraries that torch_npu also loads."""
+    compiler = "gcc" if platform is Platform.host() else f"{platform.machine}-linux-gnu-gcc"
+    output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(torch_npu_wheel) as wheel:
+        wanted = [name for name in wheel.namelist() if "/third_party/acl/inc/" in name or name.endswith(".so")]
+        wheel.extractall(scratch, wanted)
+        package = Path(scratch, "torch_npu")
+        (package / "empty.c").touch()
+        (package / "missing.c").write_text(_failing_definitions([*package.glob("lib/*.so"), *package.glob("*.so")]))
+
+        def link(name, sources, *needs):
+            include = package / "include/third_party/acl/inc"
+            options = ["-shared", "-fPIC", "-O1", "-Wall", "-Werror", f"-I{include}"]
+            options += ["-include", "stdbool.h", "-Dconstexpr=static const"]  # the headers are not quite C
+            libraries = [f"-L{output}", "-Wl,--no-as-needed", *(f"-l{need}" for need in needs)]
+            subprocess.run([compiler, *options, "-o", output / f"lib{name}.so", *sources, *libraries], check=True)
+
+        link("ascend_hal", [SOURCES / "hal.c"])
+        link("ascendcl", [SOURCES / "acl.c", package / "missing.c"], "ascend_hal")
+        link("opapi", [SOURCES / "opapi.c"], "ascendcl", "ascend_hal")
+        for name in ALIASES:
+            link(name, [package / "empty.c"], "ascendcl")
+
+
+def _failing_definitions(libraries):
+    """Every other symbol that torch_npu links to. An empty one would give zeros and no error, so each fails."""
+    listing = subprocess.run(["nm", "-D", "--undefined-only", *libraries], check=True, capture_output=True, text=True)
+    names = set(re.findall(r" U ((?:acl|Hccl|_ZNK?2ge)\w+)$", listing.stdout, re.MULTILINE))
+    # The graph engine's registration functions are called while torch_npu loads.
+    bodies = {name: "0" if name.startswith("_Z") else f'rig_fail(100000, "the rig has no {name}")' for name in names}
+    definitions = (f"__attribute__((weak)) long {name}() {{ return {body}; }}\n" for name, body in sorted(bodies.items()))
+    return "int rig_fail(int, const char *, ...);\n" + "".join(definitions)

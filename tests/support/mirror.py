@@ -1,0 +1,77 @@
+"""A web server on loopback that serves what a test gives it, and misbehaves on request."""
+
+import base64
+import io
+import re
+import shutil
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+
+class Mirror:
+    def __init__(self, tls=None):
+        self.files = {}
+        """Bytes or a Path, by URL path."""
+        self.faults = {}
+        """By URL path, what goes wrong with each next request: an HTTP status, cut, stall, no-range or login."""
+        self.login = None
+        self.requests = []
+        self.closing = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.mirror = self
+        self._server.handle_error = lambda *_: None
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def asked_for(self, part):
+        """The headers of each request whose path holds `part`."""
+        return [headers for path, headers in self.requests if part in path]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        mirror, path = self.server.mirror, unquote(urlsplit(self.path).path)
+        mirror.requests.append((unquote(self.path), dict(self.headers)))
+        fault = mirror.faults[path].pop(0) if mirror.faults.get(path) else None
+        content = b"<!DOCTYPE html><title>Log in</title>" if fault == "login" else mirror.files.get(path)
+        if mirror.login and self.headers["Authorization"] != "Basic " + base64.b64encode(mirror.login).decode():
+            fault = 401
+        if isinstance(fault, int) or content is None:
+            self.send_error(fault or 404)
+            return
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
+            self._send(file, fault, "text/html" if path.endswith("/") else "application/octet-stream")
+
+    def _send(self, file, fault, content_type):
+        size = file.seek(0, io.SEEK_END)
+        wanted = None if fault in ("no-range", "login") else re.fullmatch(r"bytes=(\d+)-", self.headers["Range"] or "")
+        start = file.seek(int(wanted[1]) if wanted else 0)
+        if wanted and start >= size:
+            self.send_error(416)
+            return
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(size - start))
+        self.end_headers()
+        with suppress(ConnectionError):
+            if fault in ("cut", "stall"):
+                self.wfile.write(file.read((size - start) // 2))
+                self.server.mirror.closing.wait(60 if fault == "stall" else 0)
+            else:
+                shutil.copyfileobj(file, self.wfile, 1 << 20)
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,32 @@
+"""Small wheels, and an index of them on a mirror."""
+
+import hashlib
+import io
+import zipfile
+
+
+def wheel_bytes(name, version, *, requires=(), files=None, tag="py3-none-any", scripts=()):
+    info = f"{name.replace('-', '_')}-{version}.dist-info"
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    members = {
+        **(files or {f"{name.replace('-', '_')}.py": f"__version__ = {version!r}\n"}),
+        f"{info}/METADATA": "\n".join([*metadata, *(f"Requires-Dist: {text}" for text in requires), ""]),
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
+        f"{info}/entry_points.txt": "\n".join(["[console_scripts]", *scripts, ""]),
+    }
+    members[f"{info}/RECORD"] = "".join(f"{member},,\n" for member in (*members, f"{info}/RECORD"))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as wheel:
+        for member, text in members.items():
+            wheel.writestr(zipfile.ZipInfo(member), text)
+    return content.getvalue()
+
+
+def publish(mirror, name, version, *, with_digest=True, **options):
+    """Add a wheel to the index at `mirror.url`/simple."""
+    file = f"{name.replace('-', '_')}-{version}-{options.get('tag', 'py3-none-any')}.whl"
+    content = mirror.files[f"/wheels/{file}"] = wheel_bytes(name, version, **options)
+    fragment = f"#sha256={hashlib.sha256(content).hexdigest()}" if with_digest else ""
+    link = f'<a href="/wheels/{file}{fragment}">{file}</a>\n'.encode()
+    mirror.files[f"/simple/{name}/"] = mirror.files.get(f"/simple/{name}/", b"") + link
+    return file
