@@ -39,7 +39,9 @@ def resolve_debs(
         if security:
             releases[f"{system.suite}-security"] = archive.release(f"{system.suite}-security")
         tools = machine_tools()
-        if not tools or not all(archive.signed_text(tools, release) for release in releases.values()):
+        # The machine may lack Debian's keyring, or have one that is too old. Our base has a current one.
+        base_has_keyring = system.family == "debian" and not workspace.settings.os_keyring
+        if not tools or (base_has_keyring and not all(archive.signed_text(tools, each) for each in releases.values())):
             tools = stack.enter_context(base_tools(workspace))
         essential = {name for suite, release in releases.items() for name in archive.load(tools, suite, release)}
         entries: dict[str, Entry] = {}

@@ -32,7 +32,11 @@ class Rig:
 
     @property
     def variables(self):
-        return {"ENVTOOL_DRIVER_ROOT": str(self.folder / "host"), "ENVTOOL_URL_REWRITES": f"{HUAWEI}={self.mirror.url}"}
+        rewrites = {**self.workspace.settings.url_rewrites, HUAWEI: self.mirror.url}
+        return {
+            "ENVTOOL_DRIVER_ROOT": str(self.folder / "host"),
+            "ENVTOOL_URL_REWRITES": " ".join(f"{prefix}={target}" for prefix, target in rewrites.items()),
+        }
 
     def host(self, **cards_and_faults):
         return install_driver(self.folder / "host", self.folder / "lib/libascend_hal.so", **cards_and_faults)
@@ -63,4 +67,6 @@ class Rig:
         elif entry.name == "kernels" and kernels:
             files = installers.kernel_files(self.workspace.catalog.chip_family(entry.chip).kernel_folder)
         content = installers.installer(entry.name, entry.version, self.platform.machine, files)
-        return installers.zipped(entry.file.replace(".zip", ".run"), content) if entry.file.endswith(".zip") else content
+        return (
+            installers.zipped(entry.file.replace(".zip", ".run"), content) if entry.file.endswith(".zip") else content
+        )

@@ -22,7 +22,9 @@ def relabelled_torch(workspace, entry, target):
                 copy = zipfile.ZipInfo(member.filename.replace(f"-{version}.d", f"-{entry.version}.d"))
                 copy.external_attr = member.external_attr
                 if member.filename.endswith((".dist-info/METADATA", ".dist-info/RECORD")):
-                    text = source.read(member).decode().replace(f"\nVersion: {version}\n", f"\nVersion: {entry.version}\n")
+                    text = (
+                        source.read(member).decode().replace(f"\nVersion: {version}\n", f"\nVersion: {entry.version}\n")
+                    )
                     wheel.writestr(copy, text.replace(f"torch-{version}.d", f"torch-{entry.version}.d"))
                 else:
                     with source.open(member) as content, wheel.open(copy, "w") as written:

@@ -1,4 +1,4 @@
-"""A simulated Ascend host: a folder with device nodes, the driver's files and npu-smi, for the setting `driver_root`."""
+"""A simulated Ascend host for the setting `driver_root`: device nodes, the driver's files and npu-smi."""
 
 import os
 import shutil

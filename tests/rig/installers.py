@@ -43,7 +43,9 @@ def kernel_files(folder):
 def zipped(name, content, *, nested=True):
     inner = _zip({name: content})
     stem = name.removesuffix(".run")
-    return _zip({f"{stem}.zip": inner, f"{stem}.zip.cms": b"signature", f"{stem}.zip.crl": b"list"}) if nested else inner
+    return (
+        _zip({f"{stem}.zip": inner, f"{stem}.zip.cms": b"signature", f"{stem}.zip.crl": b"list"}) if nested else inner
+    )
 
 
 def _zip(members):

@@ -43,5 +43,7 @@ def _failing_definitions(libraries):
     names = set(re.findall(r" U ((?:acl|Hccl|_ZNK?2ge)\w+)$", listing.stdout, re.MULTILINE))
     # The graph engine's registration functions are called while torch_npu loads.
     bodies = {name: "0" if name.startswith("_Z") else f'rig_fail(100000, "the rig has no {name}")' for name in names}
-    definitions = (f"__attribute__((weak)) long {name}() {{ return {body}; }}\n" for name, body in sorted(bodies.items()))
+    definitions = (
+        f"__attribute__((weak)) long {name}() {{ return {body}; }}\n" for name, body in sorted(bodies.items())
+    )
     return "int rig_fail(int, const char *, ...);\n" + "".join(definitions)

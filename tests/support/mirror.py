@@ -55,6 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
         with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
             self._send(file, fault, "text/html" if path.endswith("/") else "application/octet-stream")
 
+    do_HEAD = do_GET
+
     def _send(self, file, fault, content_type):
         size = file.seek(0, io.SEEK_END)
         wanted = None if fault in ("no-range", "login") else re.fullmatch(r"bytes=(\d+)-", self.headers["Range"] or "")
@@ -70,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
             if fault in ("cut", "stall"):
                 self.wfile.write(file.read((size - start) // 2))
                 self.server.mirror.closing.wait(60 if fault == "stall" else 0)
-            else:
+            elif self.command == "GET":
                 shutil.copyfileobj(file, self.wfile, 1 << 20)
 
     def log_message(self, *_):

@@ -37,6 +37,8 @@ sh ./install-debs.sh os
 
 # An openEuler host's npu-smi, mounted into the container, asks for its loader here.
 if [ -e /lib/ld-linux-aarch64.so.1 ]; then
+    mkdir -p /usr/lib64
+    ln -sfT usr/lib64 /lib64
     ln -sf /lib/ld-linux-aarch64.so.1 /lib64/ld-linux-aarch64.so.1
 fi
 cd /

@@ -1,0 +1,85 @@
+"""`nox` runs what needs neither root nor large downloads. `nox --list` shows the rest."""
+
+import os
+import shutil
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.2.9"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = ["lint", "types", "tests"]
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def install(session: nox.Session, *groups: str) -> None:
+    session.install("--editable=.", *nox.project.dependency_groups(PROJECT, *groups))
+
+
+def pytest(session: nox.Session, markers: str) -> None:
+    install(session, "test")
+    session.run("pytest", "-m", markers, *session.posargs, env={"ORT_DISABLE_TELEMETRY": "1"})
+
+
+def oldest_python() -> str:
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    return str(next(pyenv.glob("versions/3.9.*/bin/python"), shutil.which("python3.9") or "3.9"))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff on all code."""
+    session.install(*nox.project.dependency_groups(PROJECT, "lint"))
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Run mypy on the source."""
+    install(session, "types")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests that need no engine, and only small downloads."""
+    pytest(session, "not (rig or engine or slow)")
+
+
+@nox.session(python=oldest_python())
+def oldest(session: nox.Session) -> None:
+    """Run the offline tests on Python 3.9."""
+    pytest(session, "not (registries or rig or engine or slow)")
+
+
+@nox.session
+def rig(session: nox.Session) -> None:
+    """Build Ascend prefixes, and run the real torch_npu on the simulated NPU."""
+    pytest(session, "rig")
+
+
+@nox.session
+def engines(session: nox.Session) -> None:
+    """Build images on a real Docker and Podman. Needs root."""
+    pytest(session, "engine")
+
+
+@nox.session
+def slow(session: nox.Session) -> None:
+    """Build the arm64 Ascend image and the CUDA image. Needs root, and 40 GB of disk."""
+    pytest(session, "slow")
+
+
+@nox.session
+def demo(session: nox.Session) -> None:
+    """Show build and smoke on a simulated NPU."""
+    install(session, "test")
+    session.run("python", "-m", "tests.rig.demo")
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Write the files that follow from the recipes; with `-- --locks`, the locks too."""
+    install(session)
+    session.run("python", "scripts/generate.py", *session.posargs)

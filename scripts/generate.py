@@ -1,0 +1,45 @@
+"""Writes the files that follow from the recipes: `nox -s generate`. With --locks, it resolves the locks afresh."""
+
+import argparse
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from envtool import api, shipped
+from envtool.lock import places
+from envtool.lock.resolve import resolve
+from envtool.lock.target import WheelTarget
+from envtool.settings import load_settings
+from envtool.workspace import Workspace
+
+
+def write_locks(workspace, recipe):
+    for platform in recipe.platforms:
+        target = WheelTarget(platform, recipe.python_version, recipe.os.glibc)
+        lock = resolve(workspace, recipe, target, list(places.of_ancestors(workspace, recipe, platform)))
+        (shipped.RECIPES / f"{recipe.name}.{platform.arch}.lock").write_text(lock.dumps())
+        print(f"locked {recipe.name} for {platform}")
+
+
+def ancestors(recipe):
+    return 1 + ancestors(recipe.parent) if recipe.parent else 0
+
+
+def main(data_dir):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--locks", nargs="*", metavar="RECIPE", help="these recipes, or all")
+    wanted = parser.parse_args().locks
+    # A maintainer's own recipes, rows and wheel folders must not reach what is shipped.
+    os.environ.update(PIP_CONFIG_FILE=os.devnull, PIP_FIND_LINKS="", PIP_EXTRA_INDEX_URL="")
+    workspace = Workspace(replace(load_settings(), data_dir=data_dir, recipe_path=(), catalog_path=()))
+    for recipe in sorted(map(workspace.recipes.load, workspace.recipes.paths()), key=ancestors):
+        text = api.render(recipe, platform=recipe.platforms[0], settings=workspace.settings)
+        (shipped.TEMPLATES.parent / f"{recipe.name}.Dockerfile").write_text(text)
+        if wanted is not None and (recipe.name in wanted or not wanted):
+            write_locks(workspace, recipe)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

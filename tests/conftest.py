@@ -1,0 +1,109 @@
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from envtool.cli.main import run
+from envtool.settings import load_settings
+from envtool.workspace import Workspace
+from tests.support import archive, isolation
+from tests.support.commands import Result
+from tests.support.mirror import Mirror
+from tests.support.wheels import publish
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@contextmanager
+def isolated_in(folder, *, registries):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in filter(isolation.is_users_own, list(os.environ)):
+            patch.delenv(name)
+        for name, value in isolation.variables(folder, registries=registries).items():
+            patch.setenv(name, value)
+        yield patch
+
+
+@pytest.fixture(autouse=True)
+def _isolated(request, tmp_path, tmp_path_factory):
+    """A test starts in an empty folder. Unless it is marked, it cannot reach even the package registries."""
+    registries = any(request.node.get_closest_marker(name) for name in ("registries", "rig", "engine", "slow"))
+    with isolated_in(tmp_path_factory.mktemp("home"), registries=registries) as patch:
+        patch.chdir(tmp_path)
+        yield
+
+
+@pytest.fixture
+def monkeypatch(_isolated, monkeypatch):
+    """Undone before the isolation is."""
+    return monkeypatch
+
+
+@pytest.fixture
+def envtool(capsys):
+    """Runs a command in this process."""
+
+    def command(*arguments, status=0):
+        capsys.readouterr()
+        return Result(run([str(word) for word in arguments]), *capsys.readouterr()).expect(status)
+
+    return command
+
+
+@pytest.fixture
+def workspace():
+    return Workspace(load_settings())
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def mirror():
+    with Mirror() as server:
+        yield server
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the outside samples are not here")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def signer(tmp_path_factory):
+    if not all(map(shutil.which, ("gpg", "gpgv", "apt-get"))):
+        pytest.skip("needs gpg, gpgv and apt")
+    key = archive.Signer(tmp_path_factory.mktemp("gpg"))
+    yield key
+    key.close()
+
+
+@pytest.fixture
+def world(mirror, signer, monkeypatch):
+    """A package index and a Debian archive on loopback, with a miniature of each package that a recipe needs."""
+    archive.publish_suite(mirror, signer, "/debian", "bookworm", archive.SYSTEM)
+    publish(mirror, "pip", "1.0", scripts=["pip3 = pip:main"])
+    publish(mirror, "numpy", "1.0")
+    publish(mirror, "onnxruntime", "1.20", requires=["numpy"])
+    monkeypatch.setenv("ENVTOOL_INDEX_URL", f"{mirror.url}/simple")
+    monkeypatch.setenv("ENVTOOL_DEBIAN_MIRROR", f"{mirror.url}/debian")
+    monkeypatch.setenv("ENVTOOL_OS_KEYRING", str(signer.keyring))
+    return mirror

@@ -1,0 +1,150 @@
+"""Images on real engines."""
+
+import json
+import os
+import re
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from envtool.platforms import Platform
+from tests.support.commands import ENVTOOL, call
+from tests.support.engines import register_arm64_emulation
+
+BUILD = (*ENVTOOL, "build", "--accept-eula", "--json")
+HOSTILE = """$HOME ${PATH} "quoted" 'too' `id` \\ 中文 \\"""
+
+
+def run(engine, image, *command, options=()):
+    return call(engine, "run", "--rm", "--network=none", *options, image, *command).stdout
+
+
+def names_in_layers(engine, image):
+    call(engine, "save", "--output=image.tar", image)
+    with tarfile.open("image.tar") as saved:
+        for layer in json.load(saved.extractfile("manifest.json"))[0]["Layers"]:
+            with tarfile.open(fileobj=saved.extractfile(layer)) as files:
+                yield from files.getnames()
+    os.unlink("image.tar")
+
+
+@pytest.mark.engine
+def test_cpu_ort_builds_passes_and_is_then_up_to_date(engine, fetchable):
+    first = call(*BUILD, fetchable("cpu-ort"), "--smoke").json
+    assert (first["status"], first["image"]) == ("pass", f"envtool/cpu-ort:{Platform.host().arch}")
+    second = call(*BUILD, "cpu-ort", "--offline").json
+    assert (second["up_to_date"], second["digest"]) == (True, first["digest"])
+    bare = call(*ENVTOOL, "smoke", "--device", "cpu", env={"VIRTUAL_ENV": sys.prefix})
+    assert bare.stderr.startswith(f"Testing image {first['image']}")
+    assert run(engine, first["image"], "sh", "-ec", "dpkg --audit; apt-get -qq check; pip check").startswith(
+        "No broken"
+    )
+    assert call(engine, "ps", "--all", "--quiet").stdout == ""
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_a_child_recipe_adds_layers_on_top_of_its_parents(engine, fetchable, write):
+    def layers(image):
+        return json.loads(call(engine, "inspect", image).stdout)[0]["RootFS"]["Layers"]
+
+    parent = layers(call(*BUILD, fetchable("cpu-ort")).json["image"])
+    child = layers(
+        call(*BUILD, write("App 1.yaml", "extends: cpu-ort\npip: [six]"), "--tag", "team/app:1").json["image"]
+    )
+    assert child[: len(parent) - 2] == parent[:-2]
+    assert run(engine, "team/app:1", "python", "-c", "import six, onnxruntime; print('both')") == "both\n"
+
+
+@pytest.mark.engine
+def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine, rig, fetchable, tmp_path, write):
+    keys = {"cann": "8.0.0", "nnal": True, "apt": ["jq"], "pip": ["onnxruntime==1.19.2"], "env": {"TEXT": HOSTILE}}
+    built = call(*BUILD, fetchable(rig.recipe(tmp_path / "app.yaml", **keys)), umask=0o027)
+    image = built.json["image"]
+    assert (image, built.causes) == (f"envtool/app:910b-{rig.platform.arch}", ["cann-env-differs"])
+
+    script = "import os, tbe; print(os.environ['TEXT'], os.environ.get('ATB_WORKSPACE_MEM_ALLOC_ALG_TYPE'))"
+    as_kubernetes_does = ("--entrypoint=python", "--user=4321:4321")
+    assert run(engine, image, "-c", script, options=as_kubernetes_does) == f"{HOSTILE} None\n"
+    assert run(engine, image, "python", "-c", script) == f"{HOSTILE} 1\n"
+    assert run(engine, image, "-lc", f'python -c "{script}"', options=["--entrypoint=bash"]) == f"{HOSTILE} 1\n"
+    checks = "python -c 'import te' && jq -n 1 && g++ --version && apt-get check && test -z \"$(dpkg --audit)\""
+    call(engine, "build", "--network=none", write("child/Dockerfile", f"FROM {image}\nRUN {checks}").parent)
+
+    assert [name for name in names_in_layers(engine, image) if re.search(r"\.(deb|run|whl|zip)$|^tmp/.", name)] == []
+    smoke = call(*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
+    assert smoke.json["facts"]["image"] == built.json["digest"]
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["old-docker"], indirect=True)
+def test_the_classic_builder_without_threads(engine, rig, fetchable, tmp_path):
+    recipe = fetchable(rig.recipe(tmp_path / "app.yaml", kernels=False, cann="8.0.0", pip=["onnxruntime==1.19.2"]))
+    result = call(*BUILD, recipe, "--smoke", "--device", "cpu")
+    assert (result.causes, result.json["status"]) == (["threads-blocked", "cann-kernels-missing"], "pass")
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_plain_docker_builds_a_rendered_context_under_umask_0027(engine, rig, fetchable, tmp_path):
+    recipe = fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.0.0"))
+    call(*ENVTOOL, "render", recipe, "-o", "context", "--accept-eula", umask=0o027)
+    dockerfile = Path("context/Dockerfile")
+    dockerfile.write_text(re.sub(r"(?m)^RUN (?=bash)", "RUN umask 0027 && ", dockerfile.read_text()))
+    call(engine, "build", "--network=none", "--tag=plain", "context")
+    assert run(engine, "plain", "python", "-c", "import tbe; print('ok')", options=["--user=4321"]) == "ok\n"
+
+
+@pytest.mark.engine
+def test_a_failing_installer_fails_the_build_with_its_own_output(engine, rig, fetchable, tmp_path, write):
+    name = f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run"
+    call(*ENVTOOL, "cache", "add", write(name, "#!/bin/sh\necho no room for NNAL; exit 1"))
+    result = call(*BUILD, fetchable(rig.recipe(tmp_path / "bad.yaml", cann="8.0.0", nnal=True)), status=3)
+    assert "no room for NNAL" in result.stderr
+    assert result.json["error"]["log"] in result.stderr
+    assert call(engine, "ps", "--all", "--quiet").stdout == ""
+
+
+@pytest.mark.engine
+@pytest.mark.skipif(list(Path("/proc/sys/fs/binfmt_misc").glob("qemu-*")) != [], reason="this machine emulates")
+def test_missing_emulation_is_found_before_any_download(engine, tmp_path):
+    other = next(platform for platform in Platform if platform is not Platform.host())
+    result = call(*BUILD, "cpu-ort", "--platform", other, env={"ENVTOOL_CACHE_DIR": tmp_path / "cache"}, status=3)
+    assert "qemu-user-static" in result.stderr
+    assert not (tmp_path / "cache/files").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+@pytest.mark.parametrize("rig", [Platform.ARM64], indirect=True)
+def test_the_arm64_ascend_image_from_its_shipped_lock(engine, rig, tmp_path):
+    register_arm64_emulation()
+    smoke = (*ENVTOOL, "smoke", "--device", "npu", "--json")
+    without_torch = {"VIRTUAL_ENV": sys.prefix}
+    recipe = rig.recipe(tmp_path / "app.yaml", extends="cann8.0-torch2.1")
+    built = call(*BUILD, recipe, "--platform", "linux/arm64")
+    assert "Resolve" not in built.stderr
+    rig.host(cards=(4, 5), faults={4: "busy"})
+    passed = call(*smoke, env=without_torch).json
+    assert (passed["device"], passed["facts"]["image"]) == ("npu:1", built.json["digest"])
+    assert run(engine, built.json["image"], "/lib64/ld-linux-aarch64.so.1", "/bin/uname", "-m") == "aarch64\n"
+
+    recipe = rig.recipe(tmp_path / "bare.yaml", kernels=False, extends="cann8.0-torch2.1")
+    assert "cann-kernels-missing" in call(*BUILD, recipe, "--platform", "linux/arm64").causes
+    assert call(*smoke, env=without_torch, status=1).causes == ["cann-kernels-missing"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_the_cuda_image(engine):
+    built = call(*BUILD, "cuda12-torch-ort", "--smoke", "--device", "cpu")
+    assert built.checks["torch/conv"] == built.checks["onnxruntime/conv"] == "pass"
+    provider = "/opt/venv/lib/python3.11/site-packages/onnxruntime/capi/libonnxruntime_providers_cuda.so"
+    linked = run(engine, built.json["image"], "ldd", provider)
+    assert "nvidia/cublas/lib/libcublas.so.12" in linked
+    assert set(re.findall(r"(\S+) => not found", linked)) <= {"libcuda.so.1"}
+    has_gpu = Path("/dev/nvidiactl").exists()
+    result = call(*ENVTOOL, "smoke", "cuda12-torch-ort", "--json", status=0 if has_gpu else 1)
+    assert result.causes == ([] if has_gpu else ["no-device"])

@@ -1,0 +1,158 @@
+"""Ascend prefixes on the rig. The NPU and CANN are stand-ins; torch and torch_npu are the real wheels."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from envtool.files import remove
+from envtool.platforms import Platform
+from tests.conftest import isolated_in
+from tests.support.commands import ENVTOOL, NOT_ROOT, call, find_python, path_without
+
+pytestmark = pytest.mark.rig
+BUILD = (*NOT_ROOT, *ENVTOOL, "build", "--accept-eula", "--json", "--prefix")
+SMOKE = (*ENVTOOL, "smoke", "--json")
+
+
+@pytest.fixture(scope="module")
+def built(rigs, tmp_path_factory):
+    """As on openEuler 22.03: only Python 3.9, no apt, no root, and umask 0027."""
+    rig, folder = rigs(Platform.host()), tmp_path_factory.mktemp("built")
+    python = find_python("3.9")
+    assert python, "this test needs Python 3.9"
+    with isolated_in(folder / "home", registries=True):
+        recipe = rig.recipe(folder / "app.yaml", for_python="3.9", extends="cann8.0-torch2.1", nnal=True)
+        env = {
+            **rig.variables,
+            "PATH": path_without(folder / "bin", "python", "pip", "apt", "dpkg", "ifconfig", extra={"python3": python}),
+            "PIP_USER": "1",  # would break the installer's pip3
+        }
+        result = call(*BUILD, folder / "env", recipe, env=env, umask=0o027)
+    yield folder, result
+    remove(folder)
+
+
+@pytest.fixture
+def smoke(built, rig):
+    return lambda *more, status=0: call(*SMOKE, "--prefix", built[0] / "env", *more, status=status)
+
+
+def test_a_bare_smoke_passes_right_after_the_build(built, rig):
+    folder, build = built
+    assert build.json["python"] == "3.9"
+    assert {"trusted-on-first-use", "cann-env-differs"} <= set(build.causes)
+    assert not {"cann-kernels-missing", "cann-python-deps-missing"} & set(build.causes)
+    assert 'also set ATB_WORKSPACE_MEM_ALLOC_ALG_TYPE=1"' in build.stdout
+    result = call(*SMOKE, "--device", "npu", env={"ENVTOOL_DATA_DIR": folder / "home/data", "VIRTUAL_ENV": sys.prefix})
+    assert result.checks == dict.fromkeys(
+        [f"torch/{name}" for name in ("import", "device", "add", "matmul", "conv")], "pass"
+    )
+    assert (result.json["facts"]["torch_npu"], result.json["facts"]["chip"]) == ("2.1.0.post10", "Ascend910B4")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("wrong", "wrong-values"),
+        ("busy", "npu-device-busy"),
+        ("fallback", "op-cpu-fallback"),
+        ("crash", "smoke-failed"),
+        ("hang", "smoke-timeout"),
+    ],
+)
+def test_each_fault_fails_with_its_cause(smoke, rig, fault, cause):
+    rig.host(cards=(3,), faults={3: fault})
+    result = smoke(*(("--timeout", 30) if fault == "hang" else ()), status=1)
+    assert result.causes[0] == cause
+    assert result.checks["torch/matmul"] == ("skipped" if fault == "busy" else "pass")
+
+
+def test_a_busy_card_is_passed_over_unless_it_is_asked_for(smoke, rig):
+    rig.host(cards=(4, 6), faults={4: "busy"})
+    assert smoke().json["device"] == "npu:1"
+    assert smoke("--device", "npu:0", status=1).causes[0] == "npu-device-busy"
+
+
+def test_a_failing_npu_smi_alone_fails_nothing(smoke, rig):
+    (rig.host() / "usr/local/bin/npu-smi").write_text("#!/lib64/no-such-loader")
+    assert smoke().json["status"] == "pass"
+
+
+def test_no_card_is_a_failure_and_the_cpu_still_works(smoke, rig):
+    rig.host(cards=())
+    assert "no-device" in smoke(status=1).causes
+    assert smoke("--device", "cpu").json["status"] == "pass"
+
+
+def test_a_first_generation_chip_does_not_run_on_910b_kernels(smoke, rig):
+    rig.host(soc="Ascend910ProB")
+    assert smoke(status=1).causes == ["cann-kernels-missing"]
+
+
+def test_the_operator_compiler_runs_when_the_device_opens(smoke, write):
+    write("shadow/tornado.py", "import no_such_module")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", os.path.abspath("shadow"))
+        assert smoke(status=1).causes[0] == "cann-python-deps-missing"
+
+
+def test_with_the_kernels_left_out_the_build_warns_and_smoke_fails(rig, tmp_path):
+    recipe = rig.recipe(tmp_path / "app.yaml", kernels=False, extends="cann8.0-torch2.1")
+    result = call(*BUILD, "env", recipe, "--smoke", status=1)
+    kernels = [finding["severity"] for finding in result.json["findings"] if finding["cause"] == "cann-kernels-missing"]
+    assert (result.causes[0], kernels) == ("cann-kernels-missing", ["error", "warning"])
+    assert Path("env/bin/activate").exists()
+    remove(Path("env"))
+
+
+def test_an_expected_fallback_only_warns(built, rig):
+    marker = built[0] / "env/envtool/prefix.json"
+    original = marker.read_text()
+    marker.write_text(original.replace('"labels": {', '"labels": {"envtool.expected-fallbacks": "aten::convolution",'))
+    rig.host(faults={0: "fallback"})
+    try:
+        (finding,) = call(*SMOKE, "--prefix", built[0] / "env").json["findings"]
+    finally:
+        marker.write_text(original)
+    assert (finding["cause"], finding["severity"]) == ("op-cpu-fallback", "warning")
+
+
+def test_a_path_that_the_installer_would_refuse_is_refused_before_any_download(rig, tmp_path):
+    result = call(*BUILD, "my env", rig.recipe(tmp_path / "app.yaml", cann="8.0.0"), status=2)
+    assert ("character ' '" in result.stderr, rig.mirror.requests) == (True, [])
+
+
+def test_a_failing_installer_shows_its_output_and_leaves_no_prefix(rig, tmp_path, write):
+    recipe = rig.recipe(tmp_path / "app.yaml", cann="8.0.0", nnal=True)
+    nnal = write(f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run", "#!/bin/sh\necho no room; exit 1")
+    call(*ENVTOOL, "cache", "add", nnal)
+    result = call(*BUILD, "env", recipe, status=3)
+    assert "| no room" in result.stderr
+    assert "toolkit 8.0.0 was installed" in Path(result.json["error"]["log"]).read_text()
+    assert not Path("env").exists()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_roots_own_cann_is_left_alone_and_can_be_reused(rig, tmp_path):
+    recipe = rig.recipe(tmp_path / "app.yaml", cann="8.0.0")
+    folder = Path(tempfile.mkdtemp())
+    folder.chmod(0o755)
+    # /etc and /var/log are private to this shell.
+    script = f"""
+        set -e; mkdir upper work; mount -t overlay -o lowerdir=/etc,upperdir=upper,workdir=work none /etc
+        mount -t tmpfs none /var/log; rm -rf /etc/Ascend; umask 0027; mkdir -m 755 {folder}/one
+        "$@" {folder}/one {recipe} >/dev/null; test ! -e /etc/Ascend
+        mkdir /etc/Ascend; echo Install_Path={folder}/one/Ascend >/etc/Ascend/ascend_cann_install.info
+        "$@" {folder}/two {recipe} >refused || "$@" {folder}/two {recipe} --cann {folder}/one/Ascend >/dev/null
+        grep -q /one/ /etc/Ascend/ascend_cann_install.info; source {folder}/two/bin/activate; echo $ASCEND_HOME_PATH
+    """
+    try:
+        result = call("unshare", "--mount", "bash", "-c", script, "-", *BUILD[len(NOT_ROOT) :])
+        assert f"--cann {folder}/one/Ascend" in Path("refused").read_text()
+        assert result.stdout == f"{folder}/one/Ascend/ascend-toolkit/latest\n"
+        assert not (folder / "two/Ascend").exists()
+    finally:
+        remove(folder)

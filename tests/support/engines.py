@@ -1,0 +1,103 @@
+"""Real engines with storage of their own, which leave the machine's images and network alone. They need root."""
+
+import json
+import os
+import platform
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from envtool.files import remove
+from envtool.lock.debs import now, resolve_debs
+from envtool.lock.fetch import fetch
+from envtool.lock.model import Lock
+from envtool.lock.target import WheelTarget
+from envtool.platforms import Platform
+from envtool.store.debs import unpack
+
+_DOCKER_PACKAGES = ["containerd", "docker-buildx", "docker-cli", "docker.io"]
+_LEAVE_THE_NETWORK_ALONE = ("--iptables=false", "--ip6tables=false", "--ip-forward=false", "--ip-masq=false")
+
+
+def unpack_docker(workspace, root):
+    """Debian 13's Docker, whose programs also run on Debian 12."""
+    system, wanted = workspace.catalog.system("debian13"), {"essential": [], "os": _DOCKER_PACKAGES, "apt": []}
+    debs = resolve_debs(workspace, system, Platform.host(), wanted, security=False)
+    lock = Lock(WheelTarget(Platform.host(), system.python, system.glibc), {"os": system.name}, (), now())
+    unpack(fetch(workspace, lock, [deb for deb in debs if deb.name in _DOCKER_PACKAGES]).values(), root)
+    return root
+
+
+@contextmanager
+def _short_folder():
+    """A socket's path may have only 108 bytes."""
+    folder = Path(tempfile.mkdtemp(prefix="envtool-"))
+    try:
+        yield folder
+    finally:
+        for line in reversed(Path("/proc/mounts").read_text().splitlines()):
+            if line.split()[1].startswith(f"{folder}/"):
+                subprocess.run(["umount", "--lazy", line.split()[1]], check=True)
+        remove(folder)
+
+
+@contextmanager
+def docker(programs, *, refuse_clone3=False):
+    """Yield the variables that lead to a new daemon."""
+    with _short_folder() as folder:
+        variables = {
+            "PATH": f"{programs}/usr/bin:{programs}/usr/sbin:{os.environ['PATH']}",
+            "DOCKER_HOST": f"unix://{folder}/socket",
+            "DOCKER_CONFIG": str(folder),
+            "ENVTOOL_ENGINE": "docker",
+        }
+        plugins = {"cliPluginsExtraDirs": [f"{programs}/usr/libexec/docker/cli-plugins"]}
+        (folder / "config.json").write_text(json.dumps(plugins))
+        settings = {"data-root": f"{folder}/data", "exec-root": f"{folder}/run", "pidfile": f"{folder}/pid"}
+        if refuse_clone3:
+            rules = {"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [{"names": ["clone3"], "action": "SCMP_ACT_ERRNO"}]}
+            (folder / "seccomp.json").write_text(json.dumps(rules))
+            settings["seccomp-profile"] = f"{folder}/seccomp.json"
+        (folder / "daemon.json").write_text(json.dumps(settings))
+        options = [f"--config-file={folder}/daemon.json", f"--host={variables['DOCKER_HOST']}", "--bridge=none"]
+        env = {**os.environ, **variables}
+        with (folder / "log").open("w") as log:
+            daemon = subprocess.Popen(["dockerd", *options, *_LEAVE_THE_NETWORK_ALONE], env=env, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + 60
+            while subprocess.run(["docker", "version"], env=env, capture_output=True).returncode:
+                assert daemon.poll() is None, (folder / "log").read_text()
+                assert time.monotonic() < deadline, "dockerd did not start"
+                time.sleep(0.2)
+            yield variables
+        finally:
+            daemon.terminate()
+            daemon.wait(60)
+
+
+@contextmanager
+def podman():
+    with _short_folder() as folder:
+        # crun refuses hybrid cgroups, and Podman's default limits may exceed the machine's.
+        limits = '["nofile=20000:20000", "nproc=4096:4096"]'
+        engine = f'[engine]\nruntime = "runc"\ntmp_dir = "{folder}/tmp"\n[containers]\ndefault_ulimits = {limits}\n'
+        (folder / "containers.conf").write_text(engine)
+        storage = f'[storage]\ndriver = "overlay"\ngraphroot = "{folder}/data"\nrunroot = "{folder}/run"\n'
+        (folder / "storage.conf").write_text(storage)
+        yield {
+            "CONTAINERS_CONF": str(folder / "containers.conf"),
+            "CONTAINERS_STORAGE_CONF": str(folder / "storage.conf"),
+            "ENVTOOL_ENGINE": "podman",
+        }
+
+
+def register_arm64_emulation():
+    table = Path("/proc/sys/fs/binfmt_misc")
+    if platform.machine() == "aarch64":
+        return
+    if not (table / "register").exists():
+        subprocess.run(["mount", "-t", "binfmt_misc", "binfmt_misc", table], check=True)
+    if not (table / "qemu-aarch64").exists():
+        (table / "register").write_text(Path("/usr/lib/binfmt.d/qemu-aarch64.conf").read_text())

@@ -1,0 +1,38 @@
+"""Variables that keep a test away from the user's own settings, and from every host but the package registries."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from tests.rig import HUAWEI
+
+NOWHERE = "http://127.0.0.1:9"
+DOWNLOADS = Path(os.environ.get("ENVTOOL_TEST_CACHE") or platformdirs.user_cache_path("envtool-tests"))
+"""Real packages are kept between runs."""
+_USER_CONFIG = platformdirs.user_config_path()
+
+
+def is_users_own(name):
+    return name.startswith(("ENVTOOL_", "ASCEND_", "DOCKER_")) or name in ("VIRTUAL_ENV", "CONDA_PREFIX")
+
+
+def variables(folder, *, registries):
+    (folder / "config").mkdir(parents=True)
+    (folder / "host").mkdir()
+    blocked = (HUAWEI, "https://snapshot.debian.org", "https://snapshot.ubuntu.com")
+    found = {
+        "XDG_CONFIG_HOME": folder / "config",
+        "ENVTOOL_DATA_DIR": folder / "data",
+        "ENVTOOL_CACHE_DIR": DOWNLOADS if registries else folder / "cache",
+        "ENVTOOL_DRIVER_ROOT": folder / "host",
+        "ENVTOOL_URL_REWRITES": " ".join(f"{url}={NOWHERE}" for url in blocked),
+        "ORT_DISABLE_TELEMETRY": "1",
+        "DOCKER_HOST": f"unix://{folder}/no-daemon",
+    }
+    if registries:
+        for tool in ("pip", "uv"):
+            (folder / "config" / tool).symlink_to(_USER_CONFIG / tool)
+    else:
+        found.update(ENVTOOL_INDEX_URL=NOWHERE, ENVTOOL_DEBIAN_MIRROR=NOWHERE, PIP_CONFIG_FILE=os.devnull)
+    return {name: str(value) for name, value in found.items()}

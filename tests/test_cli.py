@@ -1,0 +1,64 @@
+import ast
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import envtool as package
+from envtool.cli.main import _COMMANDS
+from tests.support.commands import ENVTOOL
+
+
+@pytest.mark.parametrize("name", _COMMANDS)
+def test_every_command_has_an_example_and_json(envtool, name):
+    text = envtool(name, "--help").stdout
+    assert f"envtool {name}" in text.partition("Example")[2]
+    assert "--json" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("biuld", "did you mean 'build'"),
+        ("build cann8.0-torch21", "did you mean 'cann8.0-torch2.1'"),
+        ("build cann8.0-torch2.1 --chip a3", "no kernels for a3"),
+        ("build cpu-ort --chip 910b", "not an Ascend recipe"),
+        ("build cpu-ort --tag Bad", "not an image name"),
+        ("build cpu-ort --smoke --device gpu", "cuda"),
+        ("build cpu-ort --python python3", "--prefix"),
+        ("render cuda12-torch-ort --platform arm64", "is for linux/amd64"),
+        ("render cpu-ort --platform windows", "unknown platform"),
+        ("smoke", "--device"),
+        ("smoke --device cpu --python /nowhere", "no Python"),
+        ("smoke --device cpu --suite troch", "did you mean 'torch'"),
+        ("smoke cpu-ort --python python3", "one target"),
+    ],
+)
+def test_bad_input_exits_2_with_one_json_object(envtool, arguments, message):
+    result = envtool(*arguments.split(), "--json", status=2)
+    assert message in result.json["error"]["message"]
+    assert message in result.stderr
+
+
+def test_show_tells_what_has_not_been_proven(envtool):
+    assert re.search("ran on +no hardware yet", envtool("show", "cann8.0-torch2.1").stdout)
+
+
+def test_a_closed_pipe_gives_no_traceback():
+    with subprocess.Popen([*ENVTOOL, "list", "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.close()
+        assert child.stderr.read() == b""
+
+
+def test_imports_follow_the_order_in_the_architecture_page():
+    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text()
+    order = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", page)
+    root = Path(package.__file__).parent
+    for path in root.rglob("*.py"):
+        owner = path.relative_to(root).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text())) if owner != "__main__" else ():
+            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("envtool"):
+                assert path.parent.name not in ("probes", "scripts"), path
+                used = [*node.module.split(".")[1:], node.names[0].name][0]
+                assert used not in order or (owner in order and order.index(used) <= order.index(owner)), (path, used)

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from envtool.host import nvidia
+from envtool.host.ascend import AscendHost
+from envtool.host.cards import Card, first_free
+from envtool.host.npu_smi import Npu, parse_info
+from tests.rig.host import install_driver
+
+numbers = st.integers(0, 63)
+npus = st.builds(
+    Npu,
+    numbers,
+    st.integers(0, 1),
+    numbers,
+    st.sampled_from(["910B4", "310P3", "Ascend910", "910PremiumA"]),
+    st.sampled_from(["OK", "Warning", "Alarm"]),
+    st.lists(st.integers(1, 4_000_000), max_size=2).map(tuple),
+)
+
+
+@given(st.lists(npus, unique_by=lambda npu: (npu.card, npu.chip)), st.integers(1, 9))
+def test_any_table_reads_back_at_any_column_width(cards, width):
+    lines = [
+        "| npu-smi 24.1.0 Version: 24.1.0 |",
+        "| NPU Name | Health | Power(W) |",
+        "| Chip Device | Bus-Id | AICore |",
+    ]
+    for npu in cards:
+        lines += [
+            f"| {npu.card} {npu.name} | {npu.health} | 88 0 / 0 |",
+            f"| {npu.chip} {npu.device} | 0000:C1:00.0 | 0 |",
+            "+==+",
+        ]
+    lines += [f"| {npu.card} {npu.chip} | {pid} | | 100 |" for npu in cards for pid in npu.processes]
+    assert parse_info("\n".join(lines).replace(" ", " " * width)) == cards
+
+
+@given(st.text("|01 OK:.NA\n²", max_size=60))
+def test_junk_gives_no_more_cards_than_lines(text):
+    assert len(parse_info(text)) <= text.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("sample", "devices", "busy"),
+    [
+        ("910b2_24.1.0_idle", [*range(8)], 0),
+        ("910b4_23.0.6_busy_container", [4, 5, 6, 7], 4),
+        ("310p3_25.2.0_duo", [0, 1], 0),
+        ("a3_25.3.rc1", [*range(6)], 4),
+    ],
+)
+def test_real_tables(shared, sample, devices, busy):
+    cards = parse_info((shared / f"reference/host-samples/npu-smi-info_{sample}.txt").read_text())
+    assert ([npu.device for npu in cards], sum(bool(npu.processes) for npu in cards)) == (devices, busy)
+
+
+def test_the_first_free_and_healthy_card_is_chosen(tmp_path):
+    survey = AscendHost(install_driver(tmp_path, cards=(2, 4, 10, 11), faults={2: "busy", 4: "alarm"})).survey()
+    assert (survey.cards[first_free(survey.cards)], survey.driver) == (Card("10", "910B4"), "24.1.0")
+
+
+@pytest.mark.parametrize(("setting", "ids"), [("1,2", ["5", "7"]), ("1, 2", ["5"]), ("2,0", ["7"]), ("5", [])])
+def test_visible_devices_are_read_as_cann_reads_them(tmp_path, monkeypatch, setting, ids):
+    monkeypatch.setenv("ASCEND_RT_VISIBLE_DEVICES", setting)
+    assert [card.id for card in AscendHost(install_driver(tmp_path, cards=(4, 5, 7))).survey().cards] == ids
+
+
+def test_a_hanging_npu_smi_hides_no_card(tmp_path, monkeypatch):
+    (install_driver(tmp_path) / "usr/local/bin/npu-smi").write_text("#!/bin/sh\nsleep 600")
+    monkeypatch.setattr("envtool.host.ascend._NPU_SMI_TIMEOUT", 0.2)
+    assert AscendHost(tmp_path).survey().cards == (Card("0"), Card("1"))
+
+
+def test_a_container_gets_one_card_and_no_path_that_is_not_there(tmp_path):
+    options = AscendHost(install_driver(tmp_path)).container_options([Card("1")])
+    assert [option.split(":")[1] for option in options] == [
+        *("/dev/davinci1", "/dev/davinci_manager", "/dev/devmm_svm", "/dev/hisi_hdc", "/usr/local/Ascend/driver/lib64"),
+        *("/usr/local/Ascend/driver/version.info", "/etc/ascend_install.info", "/usr/local/bin/npu-smi"),
+    ]
+
+
+def test_gpus_follow_cuda_visible_devices(write, monkeypatch):
+    lines = "0, GPU-aa, 570.26, 30000, A100\n1, GPU-bb, 570.26, [N/A], A100\n2, GPU-cc, 570.26, 4, T4"
+    tool = write("bin/nvidia-smi", f"#!/bin/sh\necho '{lines}'")
+    tool.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tool.parent))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,GPU-c,9,1")
+    assert nvidia.survey().cards == (Card("0", "A100", busy=True), Card("2", "T4"))

@@ -1,0 +1,113 @@
+"""Prefixes of miniature packages, made by the real uv."""
+
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from envtool.build import prefix as building
+from envtool.platforms import Platform
+from tests.support.commands import call, find_python, path_without
+from tests.support.wheels import publish
+
+
+@pytest.fixture
+def build(world, write, envtool):
+    write("app.yaml", "onnxruntime: '>=1.19'")
+    return lambda *more, prefix="env", status=0: envtool("build", "app.yaml", "--prefix", prefix, *more, status=status)
+
+
+def snapshot(folder="env"):
+    return {path: path.lstat().st_ino for path in Path(folder).rglob("*")}
+
+
+def test_activate_sets_the_recipes_variables_and_deactivate_undoes_it(build, write):
+    write("app.yaml", "onnxruntime: '1.20'\nenv: {MINE: new, FRESH: x}")
+    build(prefix="my env 中文")
+    script = """
+        set -eu; before=$(env -u _); source 'my env 中文/bin/activate'; source 'my env 中文/bin/activate'
+        python -c 'import onnxruntime, os; print(onnxruntime.__version__, os.environ["MINE"])'
+        deactivate; test "$before" = "$(env -u _)"
+    """
+    assert call("bash", "-c", script, env={"MINE": "old"}).stdout == "1.20 new\n"
+    assert Path("my env 中文/envtool/constraints.txt").read_text() == "onnxruntime==1.20\n"
+
+
+def test_a_rebuild_happens_only_on_a_change_and_keeps_the_users_files(build, write):
+    assert build("--json").json["prefix"] == str(Path("env").absolute())
+    notes, before = write("env/notes.txt", "mine"), snapshot()
+    assert build("--json").json["up_to_date"]
+    assert snapshot() == before
+    write("app.yaml", "onnxruntime: '>=1.19'\nenv: {A: b}")
+    assert not build("--json").json["up_to_date"]
+    assert not build("--json", "--no-cache").json["up_to_date"]
+    assert notes.read_text() == "mine"
+
+
+def test_a_folder_of_the_users_is_refused(build, write):
+    write("env/bin/mine", "x")
+    assert "did not write" in build(status=2).stderr
+    assert list(snapshot()) == [Path("env/bin"), Path("env/bin/mine")]
+
+
+def test_an_interrupted_build_leaves_things_as_they_were(build, monkeypatch):
+    build()
+    before = snapshot()
+    monkeypatch.setattr(building, "install_wheels", lambda *_: signal.raise_signal(signal.SIGINT))
+    build("--no-cache", status=130)
+    build(prefix="new", status=130)
+    assert snapshot() == before
+    assert not Path("new").exists()
+
+
+def test_a_killed_build_is_not_taken_for_a_finished_one(build, envtool):
+    build()
+    killed = "from envtool.build import prefix as p; import os; p.install_wheels = lambda *_: os.kill(os.getpid(), 9)"
+    arguments = ["build", "app.yaml", "--prefix", "env", "--no-cache"]
+    call(sys.executable, "-c", f"{killed}; from envtool.cli.main import main; main()", *arguments, status=-9)
+    assert "not a finished prefix" in envtool("smoke", "--prefix", "env", status=2).stderr
+    build()
+    call("env/bin/python", "-c", "import onnxruntime")
+    assert not Path("env/.envtool-work").exists()
+
+
+@pytest.mark.parametrize("drop", ["numpy", "helper"])
+def test_conflicting_packages_fail_the_build(build, world, write, envtool, drop):
+    publish(world, "helper", "1.0")
+    publish(world, "library", "1.0", requires=["helper; extra == 'more'", "absent; sys_platform == 'win32'"])
+    publish(world, "tool", "1.0", requires=["library[more]"])
+    envtool("lock", write("app.yaml", "onnxruntime: '1.20'\npip: tool"))
+    build()
+    lock = Path(f"app.{Platform.host().arch}.lock")
+    lock.write_text(re.sub(f'.*"name": "{drop}".*\n', "", lock.read_text()))
+    (finding,) = build("--json", status=3).json["findings"]
+    assert (finding["cause"], f"requires {drop}" in finding["message"]) == ("package-conflict", True)
+
+
+def test_with_only_another_python_a_lock_is_derived(build, world, envtool, monkeypatch, tmp_path):
+    python = find_python("3.9") or pytest.skip("needs Python 3.9")
+    publish(world, "numpy", "1.1", tag=f"cp311-cp311-manylinux_2_17_{Platform.host().machine}")
+    envtool("lock", "app.yaml")
+    publish(world, "onnxruntime", "1.21")
+    monkeypatch.setenv("PATH", path_without(tmp_path / "bin", "python", extra={"python3": python}))
+    result = build("--json")
+    assert (result.json["python"], "differs in numpy 1.0:" in result.stderr) == ("3.9", True)
+    assert call("env/bin/python", "-c", "import onnxruntime as o; print(o.__version__)").stdout == "1.20\n"
+    assert build("--offline", "--json").json["up_to_date"]
+
+
+def test_a_missing_os_package_is_named(build, write):
+    write("app.yaml", "onnxruntime: '1.20'\napt: [manual, apt]")
+    (finding,) = build("--json").json["findings"]
+    assert (finding["cause"], finding["message"]) == ("os-package-missing", "This machine lacks manual.")
+
+
+def test_with_no_engine_both_ways_on_are_named(envtool, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", path_without(tmp_path / "bin", "podman"))
+    stderr = envtool("build", "cpu-ort", status=3).stderr
+    assert "Docker or Podman" in stderr
+    assert "--prefix" in stderr
+    assert not os.path.exists(Path(os.environ["ENVTOOL_CACHE_DIR"], "files"))

@@ -1,0 +1,75 @@
+import pytest
+
+from envtool import api
+from envtool.errors import InputError
+from envtool.platforms import Platform
+
+
+def test_a_child_adds_to_its_parent_but_has_no_claim_to_its_evidence(write):
+    write("team.yaml", "extends: cann8.0-torch2.1\npip: [six]\nenv: {A: '1', B: '1'}\n")
+    recipe = api.load(write("app.yaml", "extends: team\nchip: 310p\npip: [Ultra_Lytics==8.3.40]\nenv: {B: '2'}\n"))
+    assert recipe.pip == ("six", "ultra-lytics==8.3.40")
+    assert recipe.env == {"A": "1", "B": "2"}
+    assert (recipe.device, recipe.chip, recipe.stack["torch"]) == ("npu", "310p", "2.1.0")
+    assert recipe.evidence.summary == "none"
+
+
+def test_spellings_that_people_type(write):
+    text = (
+        "CANN: 8.0.rc2\ntorch-npu: 2.1.0.post6\nchip: Ascend910B4\nplatforms: aarch64\nos: Ubuntu:22.04\npython: 3.10"
+    )
+    recipe = api.load(write("a.yaml", text))
+    assert recipe.stack == {"cann": "8.0.RC2", "torch_npu": "2.1.0.post6"}
+    assert (recipe.chip, recipe.platforms, recipe.python_version) == ("910b", (Platform.ARM64,), "3.10")
+
+
+def test_every_problem_is_reported_at_once_with_its_line(write):
+    text = (
+        "extends: cann8.0-torch2.1\nchpi: 310p\npip:\n  - six\n  - a b c\napt: [-oDebug]\nenv: {'A B': x}\ntorch: two\n"
+    )
+    with pytest.raises(InputError) as caught:
+        api.load(write("a.yaml", text))
+    lines = [line.partition("a.yaml:")[2] for line in caught.value.message.splitlines()]
+    assert [line.split(":")[0] for line in lines] == ["2", "5", "6", "7", "8"]
+    assert "did you mean 'chip'?" in lines[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("extends: cpu-otr", "did you mean 'cpu-ort'"),
+        ("extends: a.yaml", "circle"),
+        ("", "installs nothing"),
+        ("- cpu-ort", "key: value"),
+        ("extends: cpu-ort\nchip: 910b", "belongs in a recipe with `cann:`"),
+        ("extends: cann8.0-torch2.1\nchip: a3", "not among this recipe's chips"),
+        ("extends: cann8.0-torch2.1\ncuda: '12'", "not both"),
+        ("extends: cann8.0-torch2.1\ncann: '8.0'", "line of releases"),
+        ("extends: cpu-ort\npython: 3.9", "debian12 has Python 3.11"),
+        ("extends: cpu-ort\nplatforms: []", "names no platform"),
+        ("extends: cpu-ort\npip: ['a @ https://user:secret@example.org/a.whl']", "names a URL"),
+        ("extends: cpu-ort\npip: [numpy>=1,<2]", "in quotes"),
+        ('extends: cpu-ort\nenv: {A: "x\\nRUN true"}', "line break"),
+        ("extends: cpu-ort\ndigests: {a.zip: 123}", "sha256"),
+    ],
+)
+def test_refusals(write, text, message):
+    with pytest.raises(InputError, match=message):
+        api.load(write("a.yaml", text))
+
+
+def test_a_recipe_on_the_search_path_can_hide_and_extend_a_shipped_one(write, monkeypatch, envtool):
+    monkeypatch.setenv("ENVTOOL_RECIPE_PATH", str(write("own/cpu-ort.yaml", "extends: cpu-ort\npip: six").parent))
+    write("own/broken.yaml", "pip: [a b]")
+    listed = envtool("list", "--json")
+    recipes = {recipe["name"]: recipe for recipe in listed.json["recipes"]}
+    assert recipes["cpu-ort"]["pip"] == ["six"]
+    assert "cann8.0-torch2.1" in recipes
+    assert "broken.yaml:1" in listed.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "family"), [("910B", "910"), ("910B4", "910b"), ("Ascend910", "a3"), ("310P3", "310p")]
+)
+def test_names_from_npu_smi(workspace, name, family):
+    assert workspace.catalog.chip_model(name).name == family
