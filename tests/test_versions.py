@@ -19,7 +19,7 @@ versions = st.builds(
 def test_order_is_huaweis():
     texts = ["7.0.1", "8.0", "8.0.RC1", "8.0.RC2.alpha003", "8.0.RC2", "8.0.RC2.2", "8.0.RC3", "8.0.0.beta1", "8.0.0"]
     texts += ["8.1.RC1", "8.10.0", "24.1.0.1"]
-    assert sorted(texts[::-1], key=huawei_version) == texts
+    assert all(huawei_version(a) < huawei_version(b) for a, b in zip(texts, texts[1:]))
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ class Events:
                 traceback.print_exc()
                 message, cause = f"{type(error).__name__}: {str(error).strip()}".splitlines()[0], ""
             self.send("result", name=name, status="fail", detail=message, cause=cause)
-            if needed_by_the_rest:
+            # After an error in its queue, a device gives wrong results that would only hide the cause.
+            if needed_by_the_rest or not isinstance(error, CheckFailed):
                 raise CheckFailed(message) from None
         else:
             self.send("result", name=name, status="pass", detail=", ".join(details))
