@@ -115,4 +115,6 @@ def _with_host_findings(
         return [*first, *findings]
     reason = "no /dev/davinci* can be seen" if placement.kind == "npu" else "nvidia-smi lists none"
     absent = catalog.finding("no-device", f"This machine has no {placement.kind} device to use: {reason}.")
-    return [*first, *(finding for finding in findings if finding.cause not in ("no-device", "smoke-failed")), absent]
+    # With no driver at all, CUDA says that the driver is too old.
+    explained = ("no-device", "smoke-failed", "cuda-driver-too-old")
+    return [*first, *(finding for finding in findings if finding.cause not in explained), absent]

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import gzip
+import lzma
 import os
 import posixpath
+import re
 import shutil
 import tarfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from debian.arfile import ArError, ArFile
+from debian.arfile import ArError, ArFile, ArMember
 
 from envtool.errors import EnvtoolError
+from envtool.files import CHUNK
 
 Member = tuple[tarfile.TarInfo, "IO[bytes] | None"]
+_AR_HEADER_SIZE = 60
 _MERGED_INTO_USR = ("bin", "sbin", "lib", "lib64")
 
 
@@ -60,17 +65,50 @@ def _merged(name: str, deb: Path) -> str:
     return f"usr/{path}" if path.split("/")[0] in _MERGED_INTO_USR else path
 
 
-def _data_members(deb: Path) -> Iterator[Member]:
+def write_uncompressed(deb: Path, output: Path) -> None:
+    """The same package with its members unpacked.
+
+    dpkg starts a thread to unpack xz, even when told to use one, and an old Docker forbids that. It is also the
+    slowest thing that dpkg would do under emulation.
+    """
+    with output.open("wb") as archive:
+        archive.write(b"!<arch>\n")
+        for member in _members(deb):
+            header_at = archive.tell()
+            archive.seek(_AR_HEADER_SIZE, os.SEEK_CUR)
+            with _unpacked(member) as content:
+                shutil.copyfileobj(content, archive, CHUNK)
+            size = archive.tell() - header_at - _AR_HEADER_SIZE
+            archive.write(b"\n" * (size % 2))
+            archive.seek(header_at)
+            name = re.sub(r"\.(gz|xz|zst)$", "", member.name)
+            archive.write(f"{name:16}{0:<12}{0:<6}{0:<6}{100644:<8}{size:<10}`\n".encode())
+            archive.seek(0, os.SEEK_END)
+
+
+def _members(deb: Path) -> list[ArMember]:
     try:
-        data: Any = next(member for member in ArFile(str(deb)).getmembers() if member.name.startswith("data.tar"))
-    except (ArError, OSError, StopIteration):
+        return ArFile(str(deb)).getmembers()
+    except (ArError, OSError):
         raise EnvtoolError(f"{deb.name} is not a Debian package") from None
-    with closing(data):
-        stream = data
-        if data.name.endswith(".zst"):
+
+
+@contextmanager
+def _unpacked(member: Any) -> Iterator[Any]:
+    with closing(member):
+        if member.name.endswith(".zst"):
             import zstandard
 
-            stream = zstandard.ZstdDecompressor().stream_reader(data)
-        with tarfile.open(fileobj=stream, mode="r|*") as archive:
+            yield zstandard.ZstdDecompressor().stream_reader(member)
+        elif member.name.endswith((".xz", ".gz")):
+            with (lzma if member.name.endswith(".xz") else gzip).open(member) as content:
+                yield content
+        else:
+            yield member
+
+
+def _data_members(deb: Path) -> Iterator[Member]:
+    for data in (member for member in _members(deb) if member.name.startswith("data.tar")):
+        with _unpacked(data) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
             for member in archive:
                 yield member, archive.extractfile(member) if member.isreg() else None
