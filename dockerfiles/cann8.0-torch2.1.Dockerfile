@@ -24,9 +24,9 @@ ENV PATH=/opt/venv/bin:$PATH
 COPY scripts/install-cann.sh /tmp/
 RUN umask 0022 && mkdir -p /etc/Ascend
 COPY installers/toolkit /tmp/toolkit
-RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/toolkit/*.run
+RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/toolkit/*
 COPY installers/kernels /tmp/kernels
-RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/kernels/*.run
+RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/kernels/*
 
 FROM python AS stack
 COPY --from=cann-install /etc/Ascend /etc/Ascend
@@ -50,7 +50,7 @@ COPY envtool /etc/envtool
 RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
     && python /etc/envtool/check_cann.py /etc/envtool/findings.json ascend910b /etc/envtool/environment.sh \
     && mv /etc/envtool/sources.list /etc/apt/sources.list \
-    && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
+    && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cann8.0-torch2.1" \
     envtool.device="npu" \
     envtool.chip="910b" \

@@ -31,7 +31,7 @@ ENV VIRTUAL_ENV="/opt/venv" \
 COPY envtool /etc/envtool
 RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
     && mv /etc/envtool/sources.list /etc/apt/sources.list \
-    && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
+    && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cpu-ort" \
     envtool.device="cpu" \
     envtool.suites="onnxruntime"

@@ -24,7 +24,7 @@ ADD wheels/stack.tar /
 RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
     | xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -m compileall -qq --invalidation-mode timestamp || true
 
-ENV LD_LIBRARY_PATH="/opt/venv/lib/python3.11/site-packages/nvidia/cublas/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_cupti/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_nvrtc/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_runtime/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cudnn/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cufft/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cufile/lib:/opt/venv/lib/python3.11/site-packages/nvidia/curand/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusolver/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusparse/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusparselt/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nccl/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nvjitlink/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nvtx/lib"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+ENV LD_LIBRARY_PATH="/opt/venv/lib/python3.11/site-packages/nvidia/cublas/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_cupti/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_nvrtc/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cuda_runtime/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cudnn/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cufft/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cufile/lib:/opt/venv/lib/python3.11/site-packages/nvidia/curand/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusolver/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusparse/lib:/opt/venv/lib/python3.11/site-packages/nvidia/cusparselt/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nccl/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nvjitlink/lib:/opt/venv/lib/python3.11/site-packages/nvidia/nvtx/lib:/opt/venv/lib/python3.11/site-packages/tensorrt_libs"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 ENV PATH="/opt/venv/bin"${PATH:+:$PATH}
 ENV NVIDIA_DRIVER_CAPABILITIES="compute,utility" \
     VIRTUAL_ENV="/opt/venv" \
@@ -33,7 +33,7 @@ ENV NVIDIA_DRIVER_CAPABILITIES="compute,utility" \
 COPY envtool /etc/envtool
 RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
     && mv /etc/envtool/sources.list /etc/apt/sources.list \
-    && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
+    && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cuda12-torch-ort" \
     envtool.device="cuda" \
     envtool.suites="torch onnxruntime"

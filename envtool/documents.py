@@ -70,8 +70,8 @@ class Problems:
         self._source = source
         self._found: list[tuple[int, str]] = []
 
-    def add(self, line: int, key: str, message: str) -> None:
-        place = f"{self._source}:{line}" if line else str(self._source)
+    def add(self, line: int, key: str, message: str, other_file: Path | None = None) -> None:
+        place = f"{other_file or self._source}{f':{line}' if line else ''}"
         self._found.append((line, ": ".join(filter(None, (place, key, message)))))
 
     @contextmanager

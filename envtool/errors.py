@@ -30,6 +30,12 @@ class StaleLockError(InputError):
     """A lock was made for another state of its recipe."""
 
 
+class IncompatibleError(EnvtoolError):
+    """A recipe's versions are known not to work together."""
+
+    exit_code = 1
+
+
 class NoEngineError(EnvtoolError):
     """Neither Docker nor Podman answers."""
 

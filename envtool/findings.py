@@ -17,6 +17,8 @@ class Finding:
     message: str
     fix: str
     evidence: tuple[str, ...] = ()
+    source: str = ""
+    """Where the fact behind it is published."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

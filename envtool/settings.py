@@ -26,6 +26,7 @@ class Settings:
     engine: str = ""
     driver_root: Path = Path("/")
     accept_eula: bool = False
+    allow_incompatible: bool = False
     offline: bool = False
     index_url: str = ""
     debian_mirror: str = ""
@@ -143,6 +144,7 @@ _PARSERS: dict[str, Callable[[Node, Path], object]] = {
     "engine": _engine,
     "driver_root": _file,
     "accept_eula": lambda node, _: node.flag(),
+    "allow_incompatible": lambda node, _: node.flag(),
     "offline": lambda node, _: node.flag(),
     "index_url": _url,
     "debian_mirror": _url,

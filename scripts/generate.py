@@ -15,7 +15,7 @@ from envtool.workspace import Workspace
 
 
 def write_locks(workspace, recipe):
-    for platform in recipe.platforms:
+    for platform in () if recipe.supply else recipe.platforms:
         target = WheelTarget(platform, recipe.python_version, recipe.os.glibc)
         lock = resolve(workspace, recipe, target, list(places.of_ancestors(workspace, recipe, platform)))
         (shipped.RECIPES / f"{recipe.name}.{platform.arch}.lock").write_text(lock.dumps())

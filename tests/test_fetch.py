@@ -25,7 +25,7 @@ def app(world, write, envtool):
 @pytest.fixture
 def cann(world, signer, write, monkeypatch):
     """An Ascend recipe whose own catalogue rows keep it small."""
-    write("catalog/cann-needs.yaml", "- {since: 8.0.0, pip: [pip], source: this test}")
+    write("catalog/cann-needs.yaml", "- {since: 8.0.0, python: [3.7, 3.11], numpy: '>=1', pip: [pip], source: x}")
     monkeypatch.setenv("ENVTOOL_CATALOG_PATH", "catalog")
     monkeypatch.setenv("ENVTOOL_URL_REWRITES", f"{os.environ['ENVTOOL_URL_REWRITES']} {HUAWEI}={world.url}")
     zips = [

@@ -47,7 +47,7 @@ def test_shipped_locks_fit_their_recipes(path, workspace):
     _, lock = places.find(workspace, recipe, Platform.parse(arch))
     assert not places.is_stale(lock, recipe)
     assert not lock.os_security
-    assert all("myhuaweicloud.com" in entry.url for entry in lock.entries if entry.url)
+    assert {entry.url for entry in lock.entries} <= {None, *(row.url for row in workspace.catalog.files)}
     assert [entry.chip for entry in lock.entries if entry.chip] == list(recipe.chips)
     assert any(name.startswith("nvidia-") for name in lock.versions()) == (recipe.device == "cuda")
 

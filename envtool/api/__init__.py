@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from envtool.api.building import build, render, render_context
+    from envtool.api.checking import check, suggest
     from envtool.api.locking import fetch, lock, missing_files
     from envtool.api.recipes import load
     from envtool.api.smoking import smoke
 
-__all__ = ["build", "fetch", "load", "lock", "missing_files", "render", "render_context", "smoke"]
+__all__ = ["build", "check", "fetch", "load", "lock", "missing_files", "render", "render_context", "smoke", "suggest"]
 
 _MODULES = {
     "building": ("build", "render", "render_context"),
+    "checking": ("check", "suggest"),
     "locking": ("fetch", "lock", "missing_files"),
     "recipes": ("load",),
     "smoking": ("smoke",),

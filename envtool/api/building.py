@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
+from envtool.api.checking import require_compatible
 from envtool.api.locking import complete_lock, fetch_all, lock_for_building
 from envtool.api.recipes import RecipeLike, opened, platform_for
 from envtool.build.context import Context, require_exportable
@@ -18,6 +20,7 @@ from envtool.diagnose.logs import diagnose_lines
 from envtool.engine.find import find_engine
 from envtool.errors import InputError, StepError
 from envtool.findings import ranked
+from envtool.lock import places
 from envtool.lock.fetch import require_licence, selected
 from envtool.platforms import Platform
 from envtool.progress import listener
@@ -35,7 +38,10 @@ def render(
 ) -> str:
     """The Dockerfile. It takes no lock and no network."""
     workspace, recipe = opened(recipe, chip, settings)
-    return dockerfile(recipe, platform_for(recipe, platform), workspace.catalog)
+    platform = platform_for(recipe, platform)
+    # What a base image brings is known only from the lock. Without one, it is taken to bring a Python and no CANN.
+    found = places.find(workspace, recipe, platform) if recipe.base else None
+    return dockerfile(recipe, platform, workspace.catalog, found[1] if found else None)
 
 
 def render_context(
@@ -92,16 +98,17 @@ def build(
 def _image(
     workspace: Workspace, recipe: Recipe, wanted: Platform | str | None, tag: str | None, no_cache: bool
 ) -> BuiltImage:
-    platform_for(recipe, wanted)  # bad input is reported before a missing engine
+    require_compatible(workspace, recipe, platform_for(recipe, wanted))  # bad input comes before a missing engine
     if tag:
         require_valid_tag(tag)
     engine = find_engine(workspace.settings.engine)
     platform = platform_for(recipe, wanted, engine.platform)
+    workspace = Workspace(replace(workspace.settings, engine=engine.name))  # a base is looked up in this engine
     lock = lock_for_building(workspace, recipe, platform)
     built = build_image(workspace, recipe, lock, engine, tag or default_tag(recipe, platform), no_cache=no_cache)
     complete_lock(workspace, recipe, lock)
     History(workspace.settings.data_dir).remember(PastBuild(recipe.name, recipe.device, built.image, built.engine))
-    if not lock.os_security and not built.up_to_date:
+    if not (lock.os_security or recipe.base) and not built.up_to_date:
         listener().note("Its OS packages lack later security updates; `envtool lock RECIPE --refresh-os` adds them.")
     return built
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from envtool.api.checking import require_compatible
 from envtool.api.recipes import RecipeLike, opened, platform_for
 from envtool.errors import DownloadError, InputError
 from envtool.lock import fetch as fetching
 from envtool.lock import places
+from envtool.lock.base_image import inspect_base
 from envtool.lock.model import Entry, Lock
 from envtool.lock.resolve import resolve
 from envtool.lock.target import WheelTarget
@@ -37,25 +39,32 @@ def lock(
 ) -> LockResult:
     """Bring the lock up to date with the recipe, keeping every pin that still fits unless `upgrade` is set."""
     workspace, recipe = opened(recipe, None, settings)
+    platform = platform_for(recipe, platform)
+    require_compatible(workspace, recipe, platform)
     with workspace.cache.in_use():
-        return _lock(workspace, recipe, platform_for(recipe, platform), upgrade=upgrade, refresh_os=refresh_os)
+        return _lock(workspace, recipe, platform, upgrade=upgrade, refresh_os=refresh_os)
 
 
 def _lock(
     workspace: Workspace, recipe: Recipe, platform: Platform, *, upgrade: bool = False, refresh_os: bool = False
 ) -> LockResult:
     found = None if upgrade else places.find(workspace, recipe, platform)
-    if found and not refresh_os and not places.is_stale(found[1], recipe):
+    base, target = None, WheelTarget(platform, recipe.python_version, recipe.os.glibc)
+    if recipe.base:
+        if refresh_os:
+            raise InputError(f"{recipe.name} takes its OS packages from {recipe.base}, so there are none to refresh")
+        base, target = inspect_base(workspace, recipe, platform)
+    if found and not refresh_os and not places.is_stale(found[1], recipe) and found[1].base == base:
         return LockResult(*found, written=False)
     # Even an upgrade stays on the parent's pins: those are what was tested.
     earlier = [*([found[1]] if found else []), *places.of_ancestors(workspace, recipe, platform)]
-    target = WheelTarget(platform, recipe.python_version, recipe.os.glibc)
-    new = resolve(workspace, recipe, target, earlier, refresh_os=refresh_os)
+    new = replace(resolve(workspace, recipe, target, earlier, refresh_os=refresh_os), base=base)
     return LockResult(places.save(workspace, recipe, new), new, written=True)
 
 
 def lock_for_building(workspace: Workspace, recipe: Recipe, platform: Platform) -> Lock:
     """Write a missing lock, and refuse a stale one."""
+    require_compatible(workspace, recipe, platform)
     if found := places.find(workspace, recipe, platform):
         places.refuse_stale(*found, recipe)
         return found[1]

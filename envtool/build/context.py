@@ -6,8 +6,9 @@ import importlib.metadata
 import os
 import shutil
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from envtool.build import layers
@@ -19,6 +20,7 @@ from envtool.errors import InputError
 from envtool.files import fingerprint, link_or_copy, remove
 from envtool.lock.model import LAYERS, Entry, Lock
 from envtool.recipe.model import Recipe
+from envtool.store.debs import write_uncompressed
 from envtool.store.mirrors import snapshot_url
 from envtool.workspace import Workspace
 
@@ -76,16 +78,16 @@ class Context:
     @cached_property
     def _texts(self) -> dict[str, str]:
         recipe, catalog = self.recipe, self.workspace.catalog
-        environment = image_environment(recipe, self.lock.platform, catalog)
+        environment = image_environment(recipe, self.lock.platform, catalog, self.lock)
         snapshot = snapshot_url(recipe.os, self.lock.os_resolved)
         texts = {
-            "Dockerfile": dockerfile(recipe, self.lock.platform, catalog),
+            "Dockerfile": dockerfile(recipe, self.lock.platform, catalog, self.lock),
             "envtool/lock.json": replace(self.lock, entries=tuple(self.entries)).dumps(),
             "envtool/constraints.txt": constraints_of(recipe, self.lock, catalog),
             "envtool/environment.sh": render("environment.sh", environment=environment),
             "envtool/sources.list": render("sources.list", url=snapshot, system=recipe.os),
         }
-        scripts = ["scripts/install-os.sh", "scripts/install-debs.sh"]
+        scripts = ["scripts/install-os.sh", "scripts/install-debs.sh", "scripts/keep-changes.sh"]
         if recipe.device == "npu":
             scripts += ["scripts/install-cann.sh", "envtool/check_cann.py", "envtool/entrypoint.sh"]
         return {**texts, **{name: (SCRIPTS / Path(name).name).read_text("utf-8") for name in scripts}}
@@ -103,8 +105,15 @@ class Context:
         def write_wheels(wheels: list[Path], output: Path) -> None:
             layers.write_wheels(wheels, target, Places().venv, output, log)
 
-        found = {f"debs/{entry.layer}/{entry.name}.deb": path for entry, path in files.items() if entry.kind == "deb"}
-        if essential := of("deb", "essential"):
+        def uncompressed(entry: Entry) -> Path:
+            key = fingerprint("deb", _LAYER_FORMAT, entry.sha256)
+            return cache.derived(key, f"{entry.name}.deb", partial(write_uncompressed, files[entry]))
+
+        entries = [entry for entry in files if entry.kind == "deb"]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            debs = dict(zip(entries, pool.map(uncompressed, entries)))
+        found = {f"debs/{entry.layer}/{entry.name}.deb": path for entry, path in debs.items()}
+        if essential := {entry: path for entry, path in debs.items() if entry.layer == "essential"}:
             found["base.tar"] = tar("essential", essential, layers.write_base)
         if of("wheel", "base"):
             for layer in LAYERS["wheel"][: None if self.recipe.pip else -1]:

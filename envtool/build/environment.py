@@ -47,7 +47,14 @@ def huawei_components(recipe: Recipe) -> dict[str, str]:
     """The version of each component that has a layout, in installation order."""
     if not (cann := recipe.stack.get("cann")):
         return {}
-    return {"toolkit": cann, **({"nnal": cann} if recipe.nnal else {})}
+    versions = {
+        "toolkit": cann,
+        "nnal": cann if recipe.nnal else "",
+        # Only its line counts for the layout, and the rest of it is not in Huawei's spelling.
+        "converter": ".".join(recipe.stack.get("mindspore_lite", "").split(".")[:2]),
+        "mindie": recipe.stack.get("mindie", ""),
+    }
+    return {component: version for component, version in versions.items() if version}
 
 
 def environment_of(recipe: Recipe, platform: Platform, python: str, places: Places, catalog: Catalog) -> Environment:
@@ -57,8 +64,8 @@ def environment_of(recipe: Recipe, platform: Platform, python: str, places: Plac
     # pip splits this variable at blanks, which a file: URL has none of.
     environment.set("PIP_CONSTRAINT", constraints.as_uri() if " " in str(constraints) else str(constraints))
     environment.set("ORT_DISABLE_TELEMETRY", "1")
+    site_packages = places.venv / f"lib/python{python}/site-packages"
     if cuda := recipe.stack.get("cuda"):
-        site_packages = places.venv / f"lib/python{python}/site-packages"
         folders = next((row.folders for row in catalog.cuda_libraries if row.major == cuda.split(".")[0]), ())
         environment.set("LD_LIBRARY_PATH", ":".join(str(site_packages / folder) for folder in folders))
     if recipe.device == "npu":
@@ -66,11 +73,20 @@ def environment_of(recipe: Recipe, platform: Platform, python: str, places: Plac
     for component, version in huawei_components(recipe).items():
         layout = catalog.layout(component, version)
         abi = catalog.cxx11_abi(recipe.stack.get("torch", ""), platform.machine)
-        facts = {"root": places.cann_root, "version": version, "machine": platform.machine, "abi": abi}
+        facts = {
+            "root": places.cann_root,
+            "version": version,
+            "machine": platform.machine,
+            "abi": abi,
+            "site": site_packages,
+        }
         facts["home"] = layout.home.format(**facts)
         for name, value in layout.variables.items():
             environment.set(name, value.format(**facts))
-        environment.scripts[component] = [word.format(**facts) for word in (layout.script, *layout.script_arguments)]
+        if layout.script:
+            environment.scripts[component] = [
+                word.format(**facts) for word in (layout.script, *layout.script_arguments)
+            ]
     environment.set("PATH", str(places.venv / "bin"))
     for name, value in recipe.env.items():
         environment.set(name, value)

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 import uuid
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from envtool.build.context import Context
 from envtool.build.environment import Places
 from envtool.build.inputs import cann_findings, require_no_conflicts, unpacked_size
 from envtool.build.manifest import KEY_LABEL
+from envtool.build.os_packages import package_warnings
 from envtool.engine.base import BuildRequest, Engine
 from envtool.engine.emulation import require_platform
 from envtool.engine.seccomp import blocks_threads
-from envtool.errors import EnvtoolError, InputError, StepError
+from envtool.errors import EnvtoolError, InputError, StaleLockError, StepError
 from envtool.findings import Finding, ranked
 from envtool.lock.fetch import fetch, require_licence, selected
 from envtool.lock.model import Lock
@@ -51,11 +53,11 @@ def build_image(
     workspace: Workspace, recipe: Recipe, lock: Lock, engine: Engine, tag: str, *, no_cache: bool = False
 ) -> BuiltImage:
     context = Context(workspace, recipe, lock, selected(workspace, recipe, lock))
+    findings = _base_warnings(context, engine)
     image = engine.image(tag)
     up_to_date = not no_cache and image is not None and image.labels.get(KEY_LABEL) == context.key
-    findings = []
     if not up_to_date:
-        findings = _build(context, engine, tag, no_cache)
+        findings += _build(context, engine, tag, no_cache)
         image = engine.image(tag)
     if not image:
         raise EnvtoolError(f"{engine.name} reported success, but has no image {tag}")
@@ -91,6 +93,25 @@ def _build(context: Context, engine: Engine, tag: str, no_cache: bool) -> list[F
     return findings
 
 
+def _base_warnings(context: Context, engine: Engine) -> list[Finding]:
+    recipe, base = context.recipe, context.lock.base
+    if not base:
+        return []
+    if not (image := engine.image(recipe.base)):
+        raise InputError(f"{engine.name} has no image {recipe.base}", "Pull or load it first; a build does not.")
+    if image.id != base.id:
+        raise StaleLockError(
+            f"{recipe.base} is now {image.id[:19]}, and was locked as {base.id[:19]}",
+            f"Run `envtool lock {recipe.path}`.",
+        )
+    findings = package_warnings(
+        recipe, recipe.base, base.python, partial(engine.run, base.id), context.workspace.catalog
+    )
+    for finding in findings:
+        listener().warn(finding)
+    return findings
+
+
 def _space_warnings(context: Context, engine: Engine) -> list[Finding]:
     size = unpacked_size(context.entries)
     # The engine holds the context, a throw-away stage and the image.
@@ -104,7 +125,7 @@ def _thread_warnings(context: Context, engine: Engine, request: BuildRequest, lo
     workspace = context.workspace
     debs = fetch(workspace, context.lock, [entry for entry in context.entries if entry.kind == "deb"])
     tag = f"envtool/os:{uuid.uuid4().hex}"
-    with listener().step(f"Build the {context.recipe.os.name} base with {engine.name}"):
+    with listener().step(f"Prepare {context.recipe.base or context.recipe.os.name} with {engine.name}"):
         context.write(request.context, debs, log)
         engine.build(replace(request, tag=tag, stage="os"), log)
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import zipfile
 import zlib
@@ -14,7 +15,7 @@ from envtool.store.cache import Cache
 
 
 def installer_name(entry: Entry) -> str:
-    return entry.file.removesuffix(".zip").removesuffix(".run") + ".run"
+    return re.sub(r"\.zip$", ".run", entry.file)
 
 
 def runnable(entry: Entry, path: Path, cache: Cache) -> Path:

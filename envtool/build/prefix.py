@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from envtool import process
@@ -16,9 +17,11 @@ from envtool.build.inputs import SCRIPTS, cann_findings, require_no_conflicts, u
 from envtool.build.installers import runnable
 from envtool.build.layers import UV_TIMEOUT, install_wheels
 from envtool.build.manifest import Manifest
+from envtool.build.os_packages import package_warnings
 from envtool.build.prefix_folder import Prefix
 from envtool.build.prefix_python import choose_python
-from envtool.build.render import installation_steps, render
+from envtool.build.render import render
+from envtool.build.steps import installation_steps
 from envtool.errors import InputError
 from envtool.files import fingerprint, locked
 from envtool.findings import Finding, ranked
@@ -82,7 +85,8 @@ def build_prefix(
         raise InputError(f"{prefix.path} holds a colon, so it cannot be put on PATH")
     prefix.require_usable()
     plan = _plan(workspace, recipe, lock, prefix, python, existing_cann)
-    findings = prefix_checks.package_warnings(recipe, plan.python, workspace.catalog)
+    run = partial(process.run, timeout=60)
+    findings = package_warnings(recipe, "This machine", plan.python.executable, run, workspace.catalog)
     marker = prefix.marker()
     up_to_date = not no_cache and marker is not None and marker.key == plan.key() and prefix.python.exists()
     if not up_to_date:
@@ -104,12 +108,14 @@ def _plan(
 ) -> _Plan:
     if cann and recipe.device != "npu":
         raise InputError(f"--cann names a CANN to reuse, and {recipe.name} is not an Ascend recipe")
-    python, lock = choose_python(workspace, recipe, lock, named)
+    python, lock = choose_python(workspace, recipe, replace(lock, base=None), named)
     places = prefix.places(AscendHost(workspace.settings.driver_root).driver_home, cann)
     environment = environment_of(recipe, lock.platform, python.version, places, workspace.catalog)
     if cann:
         home = Path(environment.variables["ASCEND_HOME_PATH"])
         prefix_checks.require_existing_cann(cann, home, recipe.stack["cann"], lock.platform)
+    if cann and recipe.stack.keys() & {"mindie", "mindspore_lite"}:
+        raise InputError(f"{recipe.name} installs more beside CANN, and envtool does not write into {cann}")
     kinds = ("wheel",) if cann else ("wheel", "installer")
     entries = [entry for entry in selected(workspace, recipe, lock) if entry.kind in kinds]
     return _Plan(workspace, recipe, lock, python, places, environment, entries)

@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from pathlib import Path
 
-from envtool import process
 from envtool.catalog.tables import Catalog
 from envtool.errors import InputError
 from envtool.findings import Finding
 from envtool.host.ascend import read_info
-from envtool.host.pythons import Interpreter
 from envtool.platforms import Platform
-from envtool.recipe.model import Recipe
 
 ROOT_INSTALL_RECORD = Path("/etc/Ascend/ascend_cann_install.info")
-_COMMANDS = {"g++": ("g++", "gcc-c++"), "make": ("make", "make"), "net-tools": ("ifconfig", "net-tools")}
-"""Debian's name for a package, with a command that it brings and the RPM's name."""
 
 
 def require_cann_path(cann_root: Path) -> None:
@@ -53,31 +47,3 @@ def path_warnings(cann_root: Path, catalog: Catalog) -> list[Finding]:
         for folder, status in parents
         if status.st_uid != 0 or status.st_mode & 0o755 != 0o755
     ]
-
-
-def package_warnings(recipe: Recipe, python: Interpreter, catalog: Catalog) -> list[Finding]:
-    needs = catalog.needs_of_cann(recipe.stack["cann"]).apt if recipe.device == "npu" else ()
-    missing: dict[str, str] = {}
-    unchecked = []
-    for name in dict.fromkeys((*needs, *recipe.apt)):
-        if name in _COMMANDS:
-            command, rpm = _COMMANDS[name]
-            if not shutil.which(command, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/sbin"])):
-                missing[name] = rpm
-        elif name == "python3-dev":
-            if not (python.has_headers and python.has_shared_library):
-                missing[f"python{python.version}-dev"] = "python3-devel"
-        elif not shutil.which("dpkg-query"):
-            unchecked.append(name)
-        elif "ii" not in process.run(["dpkg-query", "-W", "-f=${db:Status-Abbrev}", name], timeout=30).stdout:
-            missing[name] = name
-    findings = []
-    if missing:
-        fix = f"apt-get install {' '.join(missing)}  # or: dnf install {' '.join(missing.values())}"
-        findings.append(
-            catalog.finding("os-package-missing", f"This machine lacks {', '.join(missing)}.", "warning", fix)
-        )
-    if unchecked:
-        message = f"The recipe needs what Debian calls {', '.join(unchecked)}, which cannot be looked up without dpkg."
-        findings.append(catalog.finding("os-package-missing", message, "warning"))
-    return findings

@@ -9,9 +9,11 @@ from functools import cache
 import jinja2
 
 from envtool import shipped
-from envtool.build.environment import Environment, Places, environment_of, huawei_components
+from envtool.build.environment import Environment, Places, environment_of
 from envtool.build.manifest import Manifest
+from envtool.build.steps import installation_steps
 from envtool.catalog.tables import Catalog
+from envtool.lock.model import Lock
 from envtool.platforms import Platform
 from envtool.recipe.model import Recipe
 
@@ -22,35 +24,26 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(f"{template}.jinja").render(**values)
 
 
-def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog) -> str:
-    environment = image_environment(recipe, platform, catalog)
+def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock | None = None) -> str:
+    """The lock matters only with `base:`, for what that image brings."""
+    environment = image_environment(recipe, platform, catalog, lock)
+    base = lock and lock.base
     return render(
         "Dockerfile",
         recipe=recipe,
         platform=platform,
+        base=base,
         places=Places(),
         system_path=_SYSTEM_PATH,
         environment=environment,
-        installers=installation_steps(recipe, environment),
+        steps=installation_steps(recipe, environment, base.kept if base else ()),
         kernel_folder=catalog.chip_family(recipe.chip).kernel_folder if recipe.chip else "",
         labels=Manifest.of(recipe).labels(),
     )
 
 
-def image_environment(recipe: Recipe, platform: Platform, catalog: Catalog) -> Environment:
-    return environment_of(recipe, platform, recipe.python_version, Places(), catalog)
-
-
-def installation_steps(recipe: Recipe, environment: Environment) -> dict[str, list[str]]:
-    """For each installer in order, the scripts that must be sourced before it."""
-    steps: dict[str, list[str]] = {}
-    sourced: list[str] = []
-    for component in huawei_components(recipe):
-        steps[component] = sourced
-        if component == "toolkit":
-            steps["kernels"] = []
-        sourced = [*sourced, shlex.join(environment.scripts[component])]
-    return steps
+def image_environment(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock | None) -> Environment:
+    return environment_of(recipe, platform, lock.target.python if lock else recipe.python_version, Places(), catalog)
 
 
 def _docker_word(text: object) -> str:

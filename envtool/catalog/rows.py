@@ -9,14 +9,15 @@ from typing import Any
 from urllib.parse import unquote
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from envtool.catalog.versions import huawei_version
 
 
-def _checked(check: Callable[[str], object], **options: Any) -> Any:
+def _checked(check: Callable[[str], object], length: int | None = None, **options: Any) -> Any:
     """A field whose text, or each of whose texts, must pass `check` when the table is read."""
-    return field(metadata={"check": check}, **options)
+    return field(metadata={"check": check, "length": length}, **options)
 
 
 def _pattern(text: str) -> None:
@@ -24,6 +25,16 @@ def _pattern(text: str) -> None:
         re.compile(text)
     except re.error as error:
         raise ValueError(f"{text!r} is not a regular expression: {error}") from None
+
+
+def _architecture(text: str) -> None:
+    if not re.fullmatch("[0-9]{2,3}[af]?", text):
+        raise ValueError(f"{text!r} is not a GPU architecture such as 86 or 90a")
+
+
+def _relation(text: str) -> None:
+    if text not in ("paired", "compatible", "incompatible"):
+        raise ValueError(f"expected paired, compatible or incompatible, not {text!r}")
 
 
 def sha256_digest(text: str) -> str:
@@ -48,6 +59,7 @@ class Chip:
     kernel_folder: str
     source: str
     models: str = _checked(_pattern)
+    first_cann: str = _checked(huawei_version, default="")
 
 
 @dataclass(frozen=True)
@@ -97,7 +109,11 @@ class CannNeeds:
 
     source: str
     since: str = _checked(huawei_version)
+    python: tuple[str, ...] = _checked(Version, length=2)
+    """The oldest and the newest."""
+    numpy: str = _checked(SpecifierSet)
     pip: tuple[str, ...] = _checked(Requirement)
+    numpy2_fails: bool = False
     apt: tuple[str, ...] = ()
 
 
@@ -107,9 +123,9 @@ class Layout:
 
     component: str
     home: str
-    script: str
     source: str
     since: str = _checked(huawei_version)
+    script: str = ""
     script_arguments: tuple[str, ...] = ()
     variables: Mapping[str, str] = field(default_factory=dict)
 
@@ -128,14 +144,85 @@ class TorchRelease:
     source: str
     version: str = _checked(Version)
     torchvision: str = _checked(Version)
-    python: tuple[str, ...] = _checked(Version)
+    python: tuple[str, ...] = _checked(Version, length=2)
     """The oldest and the newest."""
     cuda: str = _checked(Version)
     cuda_builds: tuple[str, ...] = _checked(Version)
     cudnn: str = _checked(Version)
-    architectures: tuple[str, ...] = ()
+    architectures: tuple[str, ...] = _checked(_architecture, default=())
     abi_x86_64: str = "1"
     abi_aarch64: str = "1"
     numpy2: bool = True
     unconfirmed: tuple[str, ...] = ()
     """The keys that no source confirms. They may warn, and never fail."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Versions that a vendor has released or documented together."""
+
+    source: str
+    cann: str = _checked(huawei_version, default="")
+    torch: str = _checked(Version, default="")
+    torch_npu: str = _checked(Version, default="")
+    mindie: str = _checked(huawei_version, default="")
+    vllm_ascend: str = _checked(Version, default="")
+    mindspore_lite: str = _checked(Version, default="")
+    onnxruntime: str = _checked(Version, default="")
+    python: tuple[str, ...] = _checked(Version, default=())
+    unconfirmed: tuple[str, ...] = ()
+
+    def cell(self, name: str) -> tuple[str, ...]:
+        value = getattr(self, name, "")
+        return value if isinstance(value, tuple) else (value,) if value else ()
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    source: str
+    torch_npu: tuple[str, ...] = _checked(Version)
+    cann: tuple[str, ...] = _checked(huawei_version, length=2)
+    """The oldest and the newest."""
+
+
+@dataclass(frozen=True)
+class Driver:
+    source: str
+    cann: str = _checked(huawei_version)
+    driver: str = _checked(huawei_version)
+    relation: str = _checked(_relation)
+    firmware: str = _checked(huawei_version, default="")
+    chip: str = ""
+
+
+@dataclass(frozen=True)
+class OnnxRuntimeRelease:
+    source: str
+    version: str = _checked(Version)
+    python: tuple[str, ...] = _checked(Version, length=2)
+    cuda: str = _checked(Version)
+    cudnn: str = _checked(Version)
+    tensorrt: str = _checked(Version)
+    other_cuda: str = _checked(Version, default="")
+    other_cudnn: str = _checked(Version, default="")
+    architectures: tuple[str, ...] = _checked(_architecture, default=())
+    numpy2: bool = True
+    unconfirmed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CudaRelease:
+    source: str
+    version: str = _checked(Version)
+    driver: str = _checked(Version)
+    least_driver: str = _checked(Version)
+    newest_gcc: str = _checked(Version)
+    architectures: tuple[str, ...] = _checked(_architecture)
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    source: str
+    architecture: str = _checked(_architecture)
+    unconfirmed: tuple[str, ...] = ()

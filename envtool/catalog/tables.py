@@ -7,61 +7,60 @@ from collections.abc import Iterable, Sequence
 from dataclasses import MISSING, Field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from envtool.catalog import rows
-from envtool.catalog.versions import huawei_version
+from envtool.catalog.versions import huawei_version, is_within, numbers
 from envtool.documents import Node, Problems, read_yaml
 from envtool.findings import Finding, Severity
+from envtool.progress import listener
 from envtool.text import unknown
 
+BARE_910B = "A card that npu-smi calls 910B, with no digit after it, is of the first generation."
 _SHIPPED = Path(__file__).parent / "data"
 Row = TypeVar("Row")
 Dated = TypeVar("Dated", rows.CannNeeds, rows.Layout)
 
 
+class _Table(Generic[Row]):
+    """A catalogue's rows of one kind, read from the files that are named after the attribute."""
+
+    def __init__(self, row_type: type[Row]) -> None:
+        self._row_type = row_type
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, catalog: Catalog, owner: type) -> tuple[Row, ...]:
+        table = catalog.__dict__[self._name] = catalog.read(self._name.replace("_", "-"), self._row_type)
+        return table
+
+
 class Catalog:
+    cann_needs = _Table(rows.CannNeeds)
+    chips = _Table(rows.Chip)
+    cuda = _Table(rows.CudaRelease)
+    cuda_libraries = _Table(rows.CudaLibraries)
+    drivers = _Table(rows.Driver)
+    files = _Table(rows.VendorFile)
+    gpus = _Table(rows.Gpu)
+    layouts = _Table(rows.Layout)
+    onnxruntime = _Table(rows.OnnxRuntimeRelease)
+    pairings = _Table(rows.Pairing)
+    systems = _Table(rows.System)
+    tolerances = _Table(rows.Tolerance)
+    torch = _Table(rows.TorchRelease)
+    vendor_wheels = _Table(rows.VendorWheel)
+
     def __init__(self, user_folders: Sequence[Path] = ()) -> None:
         self._folders = (*user_folders, _SHIPPED)
 
     @cached_property
     def causes(self) -> dict[str, rows.Cause]:
         causes: dict[str, rows.Cause] = {}
-        for cause in self._table("causes", rows.Cause):
+        for cause in self.read("causes", rows.Cause):
             causes.setdefault(cause.id, cause)
         return causes
-
-    @cached_property
-    def chips(self) -> tuple[rows.Chip, ...]:
-        return self._table("chips", rows.Chip)
-
-    @cached_property
-    def systems(self) -> tuple[rows.System, ...]:
-        return self._table("systems", rows.System)
-
-    @cached_property
-    def files(self) -> tuple[rows.VendorFile, ...]:
-        return self._table("files", rows.VendorFile)
-
-    @cached_property
-    def vendor_wheels(self) -> tuple[rows.VendorWheel, ...]:
-        return self._table("vendor-wheels", rows.VendorWheel)
-
-    @cached_property
-    def layouts(self) -> tuple[rows.Layout, ...]:
-        return self._table("layouts", rows.Layout)
-
-    @cached_property
-    def cann_needs(self) -> tuple[rows.CannNeeds, ...]:
-        return self._table("cann-needs", rows.CannNeeds)
-
-    @cached_property
-    def cuda_libraries(self) -> tuple[rows.CudaLibraries, ...]:
-        return self._table("cuda-libraries", rows.CudaLibraries)
-
-    @cached_property
-    def torch(self) -> tuple[rows.TorchRelease, ...]:
-        return self._table("torch", rows.TorchRelease)
 
     def finding(
         self, cause: str, message: str, severity: Severity = "error", fix: str = "", evidence: Iterable[str] = ()
@@ -73,6 +72,8 @@ class Catalog:
     def chip_family(self, text: str) -> rows.Chip:
         """The family that a recipe or `--chip` names. Here `910B` is the family 910b, as in Huawei's file names."""
         name = _bare_chip_name(text)
+        if text.strip().endswith("910B"):
+            listener().note(f"Taking {text} for an Atlas A2, such as a 910B4. {BARE_910B} It needs the chip `910`.")
         return next((chip for chip in self.chips if chip.name == name), None) or self.chip_model(text)
 
     def chip_model(self, text: str) -> rows.Chip:
@@ -97,17 +98,42 @@ class Catalog:
         return _in_force([row for row in self.layouts if row.component == component], version)
 
     def torch_release(self, version: str) -> rows.TorchRelease | None:
-        minor = version.split(".")[:2]
-        return next((row for row in self.torch if row.version.split(".")[:2] == minor), None)
+        return next((row for row in self.torch if numbers(row.version)[:2] == numbers(version)[:2]), None)
+
+    def onnxruntime_release(self, version: str) -> rows.OnnxRuntimeRelease | None:
+        """The row of that very patch release if there is one, else its line's."""
+        found = [row for row in self.onnxruntime if is_within(version, row.version)]
+        return max(found, key=lambda row: len(row.version), default=None)
+
+    def cuda_release(self, version: str) -> rows.CudaRelease | None:
+        """A bare major stands for its first release."""
+        return next((row for row in self.cuda if numbers(row.version)[:2] == (*numbers(version), 0)[:2]), None)
+
+    def gpu(self, text: str) -> rows.Gpu:
+        """By a name such as `NVIDIA A100-SXM4-80GB`, or by `sm_86` or `8.6`."""
+        if match := re.fullmatch(r"(?:sm|compute)_?([0-9]{2,3})[af]?|([0-9]{1,2})\.([0-9])", text.strip().lower()):
+            return rows.Gpu(text, "as given", "".join(match.groups("")))
+        words = _words(text)
+        # Whole words, and the longest name first: an A100 is no A10, and an RTX 3080 Ti no RTX 3080.
+        found = [gpu for gpu in self.gpus if _words(gpu.name) in words or _words(gpu.name).endswith(words)]
+        if not found:
+            raise ValueError(f"unknown GPU {text!r}; give its compute capability instead, as in gpu=8.6")
+        return max(found, key=lambda gpu: len(_words(gpu.name)) if _words(gpu.name) in words else 0)
 
     def cxx11_abi(self, torch: str, machine: str) -> str:
         """The C++ ABI of torch's official wheels, which NNAL and MindIE must share."""
         row = self.torch_release(torch)
         return "1" if row is None else row.abi_aarch64 if machine == "aarch64" else row.abi_x86_64
 
-    def _table(self, name: str, row_type: type[Row]) -> tuple[Row, ...]:
+    def read(self, name: str, row_type: type[Row]) -> tuple[Row, ...]:
         paths = (folder / f"{name}.yaml" for folder in self._folders)
         return tuple(row for path in paths if path.is_file() for row in _read_rows(path, row_type))
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[rg]tx)(?=[0-9])|(?<=[0-9])(?=ti\b)|(?<=[0-9]{3})(?=[sd]\b)", " ", name.lower())
+    words = [word for word in re.findall("[a-z0-9]+", spaced) if word not in ("nvidia", "geforce", "tesla")]
+    return f" {' '.join(words)} "
 
 
 def _bare_chip_name(text: str) -> str:
@@ -145,6 +171,8 @@ def _cell(node: Node, column: Field[Any], problems: Problems) -> object:
         if str(column.type).startswith("Mapping"):
             return {key: value.text() for key, value in node.mapping().items()}
         if str(column.type).startswith("tuple"):
+            if column.metadata.get("length") not in (None, len(node.items())):
+                raise ValueError("expected [OLDEST, NEWEST]")
             return tuple(checked(item.text()) for item in node.items())
         return node.flag() if column.type == "bool" else checked(node.text())
     return None

@@ -1,4 +1,4 @@
-"""Huawei's version numbers, which are not PEP 440: 8.0.RC3 < 8.0.0 < 8.1.RC1, and an RC is a full release."""
+"""Version numbers. Huawei's are not PEP 440: 8.0.RC3 < 8.0.0 < 8.1.RC1, and an RC is a full release."""
 
 from __future__ import annotations
 
@@ -79,3 +79,14 @@ def huawei_version(text: str) -> HuaweiVersion:
         preview=(match["preview"] or "").lower(),
         preview_number=int(match["preview_number"] or 0),
     )
+
+
+def numbers(text: str) -> tuple[int, ...]:
+    """The numbers that a version begins with: (2, 7, 1) for 2.7.1.dev20250724, and none for a range."""
+    start = re.match(r"[0-9]+(\.[0-9]+)*", text)
+    return tuple(map(int, start[0].split("."))) if start else ()
+
+
+def is_within(version: str, series: str) -> bool:
+    """Whether 1.18.1 is within 1.18."""
+    return numbers(version)[: len(numbers(series))] == numbers(series)

@@ -31,6 +31,7 @@ from envtool.smoke.report import SmokeReport
 @device_option
 @timeout_option
 @options.accept_eula
+@options.allow_incompatible
 @options.offline
 @click.option("--no-cache", is_flag=True, help="Run every step again. Downloads are still reused.")
 @options.as_json
@@ -38,6 +39,7 @@ def command(
     recipe: str,
     engine: str | None,
     accept_eula: bool,
+    allow_incompatible: bool,
     offline: bool,
     smoke: bool,
     device: str | None,
@@ -55,7 +57,9 @@ def command(
     if device and not smoke:
         raise click.UsageError("--device belongs with --smoke")
     display = options.show_progress()
-    settings = load_settings(engine=engine, accept_eula=accept_eula, offline=offline)
+    settings = load_settings(
+        engine=engine, accept_eula=accept_eula, allow_incompatible=allow_incompatible, offline=offline
+    )
     built = api.build(recipe, settings=settings, **choices)
     if not as_json:
         print_findings((finding for finding in built.findings if finding not in display.warned), err=True)

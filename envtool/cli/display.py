@@ -51,8 +51,9 @@ class Display(Listener):
         click.echo(redact(text), file=sys.stderr)
 
     def warn(self, finding: Finding) -> None:
-        self.warned.append(finding)
-        print_findings([finding], err=True)
+        if finding not in self.warned:
+            self.warned.append(finding)
+            print_findings([finding], err=True)
 
     def confirm(self, question: str) -> bool:
         if question in self._accepted or (sys.stdin and sys.stdin.isatty() and click.confirm(question, err=True)):

@@ -17,6 +17,7 @@ from envtool.text import counted, human_size
 @options.platform
 @options.chip
 @options.accept_eula
+@options.allow_incompatible
 @options.offline
 @options.as_json
 def command(recipe: str, only_list: bool, platform: str | None, chip: str | None, as_json: bool, **flags: bool) -> None:

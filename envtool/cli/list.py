@@ -7,7 +7,6 @@ import click
 
 from envtool.cli import options
 from envtool.cli.output import print_json, print_table
-from envtool.errors import InputError
 from envtool.recipe.model import Recipe
 from envtool.settings import load_settings
 from envtool.workspace import Workspace
@@ -25,18 +24,17 @@ def command(as_json: bool) -> None:
     Example:
       envtool list
     """
-    loader = Workspace(load_settings()).recipes
-    recipes = []
-    for path in loader.paths().values():
-        try:
-            recipes.append(loader.load(path))
-        except InputError as error:  # one broken file should not hide the rest
-            click.echo(f"left out: {error.message}", err=True)
+    options.show_progress()
+    recipes = Workspace(load_settings()).recipes.load_all()
     if as_json:
         print_json({"recipes": [describe(recipe) for recipe in recipes]})
     else:
         rows = [(recipe.name, recipe.device, recipe.evidence.summary) for recipe in recipes]
         print_table(rows, header=("RECIPE", "DEVICE", "EVIDENCE"))
+        for recipe in recipes:
+            if recipe.supply:
+                click.echo()
+                print_table([(f"{recipe.name}: you supply", recipe.supply)])
 
 
 def describe(recipe: Recipe) -> dict[str, Any]:
@@ -47,8 +45,10 @@ def describe(recipe: Recipe) -> dict[str, Any]:
         "extends": recipe.parent.name if recipe.parent else None,
         "device": recipe.device,
         "platforms": [str(platform) for platform in recipe.platforms],
-        "os": recipe.os.name,
-        "python": recipe.python_version,
+        "os": None if recipe.base else recipe.os.name,
+        "base": recipe.base or None,
+        "python": recipe.python or None if recipe.base else recipe.python_version,
+        "supply": recipe.supply or None,
         "stack": dict(recipe.stack),
         "nnal": recipe.nnal,
         "chip": recipe.chip or None,

@@ -10,6 +10,7 @@ from envtool.lock import places
 from envtool.lock.request import changed_fields, request_of
 from envtool.platforms import Platform
 from envtool.recipe.model import Recipe
+from envtool.settings import load_settings
 from envtool.text import counted
 from envtool.workspace import Workspace
 
@@ -20,8 +21,12 @@ from envtool.workspace import Workspace
 @click.option("--upgrade", is_flag=True, help="Drop this recipe's own pins, and resolve afresh.")
 @click.option("--refresh-os", is_flag=True, help="Resolve the OS packages again, with security updates.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a lock is missing or stale.")
+@options.allow_incompatible
+@options.engine
 @options.as_json
-def command(recipe: str, platform: str | None, upgrade: bool, refresh_os: bool, check: bool, as_json: bool) -> int:
+def command(
+    recipe: str, platform: str | None, upgrade: bool, refresh_os: bool, check: bool, as_json: bool, **flags: object
+) -> int:
     """Pin every OS package, wheel and installer of RECIPE by its sha256.
 
     \b
@@ -30,8 +35,8 @@ def command(recipe: str, platform: str | None, upgrade: bool, refresh_os: bool, 
     """
     if check and (upgrade or refresh_os):
         raise click.UsageError("--check writes nothing, so it does not go with --upgrade or --refresh-os")
-    options.show_progress()
-    workspace, loaded = opened(recipe, None, None)
+    display = options.show_progress()
+    workspace, loaded = opened(recipe, None, load_settings(**flags))
     locked = [] if platform else [each for each in loaded.platforms if places.exists(workspace, loaded, each)]
     rows = []
     for each in locked or [platform_for(loaded, platform)]:
@@ -44,7 +49,7 @@ def command(recipe: str, platform: str | None, upgrade: bool, refresh_os: bool, 
             state, detail = "written" if result.written else "current", counted(len(result.lock.entries), "file")
             rows.append({"platform": str(each), "path": str(result.path), "state": state, "detail": detail})
     if as_json:
-        print_json({"locks": rows})
+        print_json({"locks": rows, "findings": [finding.as_json() for finding in display.warned]})
     for row in () if as_json else rows:
         click.echo(f"{row['path']}: {row['state']} ({row['detail']})")
     return int(any(row["state"] in ("missing", "stale") for row in rows))

@@ -18,6 +18,8 @@ from envtool import __version__
 _COMMANDS = {
     "list": "The recipes, and the evidence for each.",
     "show": "What a recipe holds.",
+    "check": "Do these versions fit together, and why.",
+    "suggest": "What runs on this machine, or with these versions.",
     "lock": "Pin every input of a recipe.",
     "fetch": "Download a recipe's inputs, or list the missing ones.",
     "render": "Print the Dockerfile, or write a whole build context.",

@@ -14,6 +14,7 @@ platform = click.option("--platform", metavar="P", help="linux/amd64 or linux/ar
 chip = click.option("--chip", help="Whose kernels to use: 910b (Atlas A2), 910 (first generation), 310p, a3.")
 engine = click.option("--engine", type=click.Choice(ENGINES), help="Default: the first that answers.")
 offline = click.option("--offline", is_flag=True, help="Use the cache only.")
+allow_incompatible = click.option("--allow-incompatible", is_flag=True, help="Go on although `check` says no.")
 accept_eula = click.option("--accept-eula", is_flag=True, help="Accept Huawei's licence for its installers.")
 
 

@@ -16,6 +16,7 @@ from envtool.findings import Finding
 from envtool.text import redact
 
 _COLOURS = {"error": "red", "fail": "red", "warning": "yellow", "info": "cyan", "pass": "green", "skipped": "yellow"}
+_COLOURS.update({"known-good": "green", "compatible": "cyan", "unknown": "yellow", "incompatible": "red"})
 
 
 def coloured(word: str) -> str:
@@ -41,6 +42,8 @@ def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
         for line in finding.evidence:
             click.echo(click.style(f"  | {line}", dim=True), err=err)
         click.echo(_wrapped("  fix: ", finding.fix), err=err)
+        if finding.source:
+            click.echo(_wrapped("  source: ", finding.source), err=err)
 
 
 def report_error(error: EnvtoolError, *, as_json: bool, shown: bool = False) -> None:

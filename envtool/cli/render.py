@@ -16,6 +16,7 @@ from envtool.settings import load_settings
 @options.platform
 @options.chip
 @options.accept_eula
+@options.allow_incompatible
 @options.offline
 @options.as_json
 def command(

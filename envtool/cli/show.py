@@ -26,6 +26,7 @@ def command(recipe: str, as_json: bool) -> None:
     Example:
       envtool show cann8.0-torch2.1
     """
+    options.show_progress()
     workspace, loaded = opened(recipe, None, None)
     facts = describe(loaded)
     locks = {str(platform): _lock_facts(workspace, loaded, platform) for platform in loaded.platforms}
@@ -34,7 +35,10 @@ def command(recipe: str, as_json: bool) -> None:
         return
     evidence = loaded.evidence
     rows = [
-        *((key, facts[key]) for key in ("name", "description", "path", "extends", "device", "os", "python")),
+        *(
+            (key, facts[key])
+            for key in ("name", "description", "path", "extends", "device", "os", "base", "python", "supply")
+        ),
         *loaded.stack.items(),
         ("nnal", "yes" if loaded.nnal else ""),
         ("chips", ", ".join(f"{chip} (default)" if chip == loaded.chip else chip for chip in loaded.chips)),

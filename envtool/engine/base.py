@@ -24,7 +24,7 @@ class Image:
     """The digest of its configuration."""
     platform: Platform | None
     labels: Mapping[str, str]
-    variables: Mapping[str, str]
+    user: str
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Engine(abc.ABC):
             id=f"sha256:{found['Id'].removeprefix('sha256:')}",
             platform=next((platform for platform in Platform if platform.arch == found.get("Architecture")), None),
             labels=config.get("Labels") or {},
-            variables=dict(item.partition("=")[::2] for item in config.get("Env") or ()),
+            user=config.get("User") or "",
         )
 
     def untag(self, tag: str) -> None:

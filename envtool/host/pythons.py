@@ -14,20 +14,14 @@ from pathlib import Path
 from envtool import process
 from envtool.errors import EnvtoolError, InputError
 
-_QUERY = """
+QUERY = """
 import json, os, platform, sys, sysconfig
-version = "%d.%d" % sys.version_info[:2]
 print(json.dumps({
     "executable": sys.executable,
-    "version": version,
+    "version": "%d.%d" % sys.version_info[:2],
     "machine": os.uname()[4],
     "glibc": os.confstr("CS_GNU_LIBC_VERSION").split()[1],
     "standard": platform.python_implementation() == "CPython" and not sysconfig.get_config_var("Py_GIL_DISABLED"),
-    "has_headers": os.path.exists(os.path.join(sysconfig.get_paths()["include"], "Python.h")),
-    "has_shared_library": any(
-        os.path.exists(os.path.join(sysconfig.get_config_var("LIBDIR"), folder, "libpython%s.so" % version))
-        for folder in ("", sysconfig.get_config_var("MULTIARCH") or "")
-    ),
 }))
 """
 
@@ -40,8 +34,6 @@ class Interpreter:
     glibc: str
     standard: bool
     """Whether it takes the wheels of ordinary CPython."""
-    has_headers: bool
-    has_shared_library: bool
 
     @property
     def minor(self) -> int:
@@ -52,7 +44,7 @@ def interpreter(executable: str | Path) -> Interpreter:
     if not (found := shutil.which(executable)):
         raise InputError(f"there is no Python at {executable}")
     try:
-        return Interpreter(**json.loads(process.run([found, "-I", "-c", _QUERY], timeout=60).stdout))
+        return Interpreter(**json.loads(process.run([found, "-I", "-c", QUERY], timeout=60).stdout))
     except (EnvtoolError, TypeError, ValueError):
         raise InputError(f"{executable} does not run as a Python 3 on glibc") from None
 

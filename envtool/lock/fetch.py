@@ -38,6 +38,8 @@ def selected(workspace: Workspace, recipe: Recipe, lock: Lock) -> list[Entry]:
     if recipe.nnal and not any(entry.name == "nnal" for entry in entries):
         raise InputError(f"{recipe.path}: nnal: no NNAL of CANN {recipe.stack['cann']} is known")
     trusted = workspace.first_use.digests()
+    kept = lock.base.kept if lock.base else ()
+    entries = [e for e in entries if e.kind != "installer" or ":".join(filter(None, (e.name, e.chip))) not in kept]
     return [_as_trusted(workspace, entry, trusted) for entry in entries]
 
 

@@ -61,6 +61,19 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class BaseImage:
+    id: str
+    python: str
+    user: str
+    kept: tuple[str, ...]
+    """The parts of CANN that it has: `toolkit`, `nnal` and `kernels:CHIP`."""
+
+    def __post_init__(self) -> None:
+        if not all(text.isprintable() for text in (self.id, self.python, self.user)):
+            raise ValueError("the base holds a control character")
+
+
+@dataclass(frozen=True)
 class Lock:
     target: WheelTarget
     request: Mapping[str, Any]
@@ -69,6 +82,7 @@ class Lock:
     os_resolved: str = ""
     """When the OS packages were on the mirrors: the moment to ask a snapshot archive for."""
     os_security: bool = False
+    base: BaseImage | None = None
 
     @property
     def platform(self) -> Platform:
@@ -90,6 +104,7 @@ class Lock:
             "request": self.request,
             "os_resolved": self.os_resolved,
             "os_security": self.os_security,
+            **({"base": asdict(self.base)} if self.base else {}),
         }
         lines = [f"  {json.dumps(key)}: {json.dumps(value, sort_keys=True)}," for key, value in head.items()]
         files = ",\n".join(f"    {json.dumps(entry.as_json())}" for entry in self.entries)
@@ -107,6 +122,7 @@ def read_lock(path: Path) -> Lock:
             entries=tuple(Entry(**entry) for entry in content["files"]),
             os_resolved=content["os_resolved"],
             os_security=bool(content["os_security"]),
+            base=BaseImage(**{**base, "kept": tuple(base["kept"])}) if (base := content.get("base")) else None,
         )
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)

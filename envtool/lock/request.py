@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from packaging.requirements import Requirement
-
 from envtool.catalog.tables import Catalog
 from envtool.recipe.model import Recipe
 
 OS_FIELDS = ("os", "cann", "apt")
-PYTHON_PACKAGES = ("torch", "torch_npu", "torchvision", "onnxruntime", "numpy")
-WHEEL_FIELDS = ("cann", "cuda", *PYTHON_PACKAGES, "pip")
+PYTHON_PACKAGES = ("torch", "torch_npu", "torchvision", "onnxruntime", "mindspore_lite", "tensorrt", "numpy")
+STACK_FIELDS = ("cann", "cuda", *PYTHON_PACKAGES)
+EXTRA_FIELDS = ("pip", "constraints")
 
 _ONNXRUNTIME = {"cpu": "onnxruntime", "cuda": "onnxruntime-gpu", "npu": "onnxruntime-cann"}
 ONNXRUNTIME_PACKAGES = tuple(_ONNXRUNTIME.values())
@@ -21,12 +20,14 @@ ONNXRUNTIME_PACKAGES = tuple(_ONNXRUNTIME.values())
 def request_of(recipe: Recipe) -> dict[str, Any]:
     """Empty fields are left out, so that a key added in a later release makes no lock stale."""
     request = {
-        "os": recipe.os.name,
-        "python": recipe.python_version,
+        "os": "" if recipe.base else recipe.os.name,
+        "base": recipe.base,
+        "python": recipe.python if recipe.base else recipe.python_version,
         **{name: version for name, version in recipe.stack.items() if name != "cudnn"},
         "chips": sorted(recipe.chips),
-        "apt": sorted(recipe.apt),
+        "apt": [] if recipe.base else sorted(recipe.apt),
         "pip": sorted(recipe.pip),
+        "constraints": sorted(recipe.constraints),
         "digests": dict(recipe.digests),
     }
     return {key: value for key, value in request.items() if value}
@@ -38,23 +39,31 @@ def changed_fields(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
 
 def distribution(name: str, recipe: Recipe) -> str:
     """The name on the package index of one of the stack's Python packages."""
+    if name == "tensorrt":  # ONNX Runtime needs only its libraries
+        return f"tensorrt-cu{recipe.stack['cuda'].split('.')[0]}-libs"
     return _ONNXRUNTIME[recipe.device] if name == "onnxruntime" else name.replace("_", "-")
 
 
 def stack_specifiers(recipe: Recipe) -> dict[str, str]:
+    def specifier(name: str, version: str) -> str:
+        if not version[0].isdigit():
+            return version
+        return f"=={version}.*" if name == "tensorrt" else f"=={version}"
+
     return {
-        distribution(name, recipe): f"=={version}" if version[0].isdigit() else version
-        for name, version in recipe.stack.items()
-        if name in PYTHON_PACKAGES
+        distribution(name, recipe): specifier(name, v) for name, v in recipe.stack.items() if name in PYTHON_PACKAGES
     }
 
 
 def python_requirements(recipe: Recipe, catalog: Catalog) -> dict[str, list[str]]:
     """By layer. The recipe's own `numpy` takes the place of CANN's bound."""
     stack = stack_specifiers(recipe)
-    needs = catalog.needs_of_cann(recipe.stack["cann"]).pip if "cann" in recipe.stack else ("pip",)
+    base = ["pip"]
+    if "cann" in recipe.stack:
+        needs = catalog.needs_of_cann(recipe.stack["cann"])
+        base = [*needs.pip, "numpy" + stack.get("numpy", needs.numpy)]
     return {
-        "base": [name + stack[name] if (name := Requirement(text).name) in stack else text for text in needs],
+        "base": base,
         "stack": [name + specifier for name, specifier in stack.items()],
         "pip": list(recipe.pip),
     }

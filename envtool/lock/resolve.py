@@ -9,7 +9,15 @@ from envtool.errors import ResolveError
 from envtool.lock import vendor
 from envtool.lock.debs import now, resolve_debs
 from envtool.lock.model import Entry, Lock
-from envtool.lock.request import OS_FIELDS, WHEEL_FIELDS, changed_fields, os_packages, request_of, stack_specifiers
+from envtool.lock.request import (
+    EXTRA_FIELDS,
+    OS_FIELDS,
+    STACK_FIELDS,
+    changed_fields,
+    os_packages,
+    request_of,
+    stack_specifiers,
+)
 from envtool.lock.target import WheelTarget
 from envtool.lock.wheels import resolve_wheels
 from envtool.progress import listener
@@ -41,11 +49,11 @@ def _answers(lock: Lock, recipe: Recipe, fields: Sequence[str]) -> bool:
 def _wheels(workspace: Workspace, recipe: Recipe, target: WheelTarget, earlier: Sequence[Lock]) -> list[Entry]:
     same_target = [lock for lock in earlier if lock.target == target]
     for lock in same_target:
-        if _answers(lock, recipe, WHEEL_FIELDS):
+        if _answers(lock, recipe, (*STACK_FIELDS, *EXTRA_FIELDS)):
             return list(lock.of_kind("wheel"))
     prefer = {name: version for lock in reversed(earlier) for name, version in lock.versions().items()}
     # What `pip:` adds may move a helper package, but never the stack, even one that the recipe gives as a range.
-    same_stack = [lock for lock in same_target if _answers(lock, recipe, [f for f in WHEEL_FIELDS if f != "pip"])]
+    same_stack = [lock for lock in same_target if _answers(lock, recipe, STACK_FIELDS)]
     pinned = same_stack[0].versions() if same_stack else {}
     hold = {name: pinned[name] for name in stack_specifiers(recipe) if name in pinned}
     with listener().step(f"Resolve packages for {target}"):
@@ -55,11 +63,15 @@ def _wheels(workspace: Workspace, recipe: Recipe, target: WheelTarget, earlier: 
             hint = "`pip:` cannot change the stack's own versions, and takes only packages that have wheels."
             raise ResolveError(
                 f"the Python packages of {recipe.name} cannot be resolved for {target}:\n{error.message}",
-                error.hint or (hint if recipe.pip and "No solution" in error.message else ""),
+                error.hint
+                or (recipe.supply and f"You must supply {recipe.supply}")
+                or (hint if recipe.pip and "No solution" in error.message else ""),
             ) from None
 
 
 def _with_debs(workspace: Workspace, recipe: Recipe, lock: Lock, earlier: Sequence[Lock], refresh: bool) -> Lock:
+    if recipe.base:
+        return lock
     for old in () if refresh else earlier:
         if _answers(old, recipe, OS_FIELDS):
             return replace(lock, entries=old.of_kind("deb"), os_resolved=old.os_resolved, os_security=old.os_security)

@@ -15,6 +15,7 @@ from envtool.platforms import Platform
 from envtool.recipe.model import Recipe
 from envtool.text import unknown
 
+_ON_TOP_OF_CANN = {"converter": "mindspore_lite", "mindie": "mindie"}
 _ADD_A_ROW = "Add its address to files.yaml in a folder of your `catalog_path`."
 
 
@@ -22,28 +23,35 @@ def installers(recipe: Recipe, platform: Platform, catalog: Catalog) -> list[Ent
     """In installation order, with every chip's kernels and with NNAL, so that choosing them needs no new lock."""
     if not (cann := recipe.stack.get("cann")):
         return []
+    abi = catalog.cxx11_abi(recipe.stack.get("torch", ""), platform.machine)
+    wanted = [("toolkit", cann, ""), *(("kernels", cann, chip) for chip in recipe.chips), ("nnal", cann, "")]
+    wanted += [(part, recipe.stack[name], "") for part, name in _ON_TOP_OF_CANN.items() if name in recipe.stack]
     entries = []
-    for component, chip in [("toolkit", ""), *(("kernels", chip) for chip in recipe.chips), ("nnal", "")]:
-        rows = [row for row in _files(catalog, component, cann, platform) if row.chip == chip]
-        if rows:
+    for component, version, chip in wanted:
+        rows = [row for row in _files(catalog, component, version, platform) if row.chip == chip]
+        variant = f"_abi{abi}" if component == "mindie" else ""  # MindIE must have torch's C++ ABI
+        if rows := [row for row in rows if variant in row.file_name]:
             entries.append(_entry("installer", "cann", rows[0]))
         elif component != "nnal":
-            what = f"{chip} {component}".strip()
-            raise ResolveError(f"no {what} of CANN {cann} for {platform} is known", _ADD_A_ROW)
+            what = " ".join(filter(None, (chip, component, version, variant.lstrip("_"))))
+            raise ResolveError(f"no file of {what} for {platform} is known", _ADD_A_ROW)
     return entries
 
 
 def wheels(recipe: Recipe, target: WheelTarget, catalog: Catalog) -> list[Entry]:
-    """torch_npu on x86_64 requires torch's +cpu build, which no index that we may assume serves."""
-    version = recipe.stack.get("torch", "").partition("+")[0]
-    if recipe.device != "npu" or not version[:1].isdigit():
-        return []
-    rows = {row.file_name: row for row in reversed(_files(catalog, "torch", f"{version}+cpu", target.platform))}
-    if name := target.best(rows):
-        return [_entry("wheel", "stack", rows[name])]
-    if target.platform is Platform.AMD64:
-        raise ResolveError(f"no torch {version}+cpu for {target} is known, and torch_npu requires it", _ADD_A_ROW)
-    return []
+    """The wheels that no index serves: MindSpore Lite, and the +cpu builds that torch_npu requires on x86_64."""
+    entries = []
+    for name, local in (("torch", "+cpu"), ("torchvision", "+cpu"), ("mindspore_lite", "")):
+        version = recipe.stack.get(name, "").partition("+")[0]
+        if recipe.device != "npu" or not version[:1].isdigit():
+            continue
+        files = _files(catalog, name.replace("_", "-"), version + local, target.platform)
+        rows = {row.file_name: row for row in reversed(files)}
+        if best := target.best(rows):
+            entries.append(_entry("wheel", "stack", rows[best]))
+        elif name == "mindspore_lite" or (name, target.platform) == ("torch", Platform.AMD64):
+            raise ResolveError(f"no wheel of {name} {version}{local} for {target} is known", _ADD_A_ROW)
+    return entries
 
 
 def write_metadata_wheel(entry: Entry, folder: Path, catalog: Catalog) -> None:

@@ -44,11 +44,11 @@ def resolve_wheels(
     from_vendor = {entry.name: entry for entry in vendor.wheels(recipe, target, workspace.catalog)}
     requirements["stack"] += _pins({name: entry.version for name, entry in from_vendor.items()})
     with workspace.cache.scratch() as folder:
-        uv = _Uv(workspace, target, workspace.network.index, folder)
+        uv = Resolver(workspace, target, workspace.network.index, folder)
         for entry in from_vendor.values():
             vendor.write_metadata_wheel(entry, uv.links, workspace.catalog)
         wanted = [text for layer in LAYERS["wheel"] for text in requirements[layer]]
-        packages = uv.compile(wanted, constraints=_pins(hold), prefer=prefer)
+        packages = uv.compile(wanted, constraints=[*_pins(hold), *recipe.constraints], prefer=prefer)
         solution = _pins({name: package.version for name, package in packages.items()})
         layers = dict.fromkeys(packages, "pip")
         for layer in ("stack", "base"):
@@ -74,7 +74,7 @@ def locate_wheels(workspace: Workspace, entries: Sequence[Entry], target: WheelT
         with workspace.cache.scratch() as folder:
             pins = _pins({entry.name: entry.version for entry in missing})
             try:
-                packages = _Uv(workspace, target, attempt, folder).compile(pins, "--no-deps")
+                packages = Resolver(workspace, target, attempt, folder).compile(pins, "--no-deps")
             except ResolveError as error:
                 if found:
                     break
@@ -89,7 +89,7 @@ def locate_wheels(workspace: Workspace, entries: Sequence[Entry], target: WheelT
     return found
 
 
-class _Uv:
+class Resolver:
     def __init__(self, workspace: Workspace, target: WheelTarget, index: PackageIndex, folder: Path) -> None:
         workspace.network.require("looking up Python packages")
         self.links = folder / "links"

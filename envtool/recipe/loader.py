@@ -11,12 +11,13 @@ from typing import Any
 from envtool import shipped
 from envtool.catalog.rows import sha256_digest
 from envtool.catalog.tables import Catalog
-from envtool.catalog.versions import huawei_version
 from envtool.documents import MAX_DEPTH, Node, Problems, read_yaml
 from envtool.errors import InputError
 from envtool.platforms import Platform
+from envtool.progress import listener
 from envtool.recipe import values
 from envtool.recipe.model import Evidence, Recipe
+from envtool.recipe.requirements import read_lines
 from envtool.settings import PROJECT_FILE
 from envtool.text import unknown
 
@@ -25,6 +26,9 @@ _SUFFIXES = (".yaml", ".yml")
 
 STACK: dict[str, Callable[[str], str]] = {
     "cann": values.huawei_release,
+    "mindie": values.huawei_release,
+    "mindspore_lite": values.exact_version,
+    "tensorrt": values.dotted_version,
     "cuda": values.dotted_version,
     "cudnn": values.dotted_version,
     "torch": values.package_version,
@@ -34,8 +38,21 @@ STACK: dict[str, Callable[[str], str]] = {
     "numpy": values.package_version,
 }
 KEYS = (
-    *("extends", "description", "platforms", "os", "python", *STACK, "nnal", "chip", "chips", "drivers"),
-    *("pip", "apt", "env", "digests", "suites", "expected_fallbacks", "evidence"),
+    *(
+        "extends",
+        "description",
+        "supply",
+        "platforms",
+        "os",
+        "base",
+        "python",
+        *STACK,
+        "nnal",
+        "chip",
+        "chips",
+        "drivers",
+    ),
+    *("pip", "requirements", "apt", "env", "digests", "suites", "expected_fallbacks", "evidence"),
 )
 
 
@@ -60,6 +77,15 @@ class RecipeLoader:
         except ValueError as error:
             raise InputError(str(error), "`envtool list` shows the recipes.") from None
         return self._read(path, children=())
+
+    def load_all(self) -> list[Recipe]:
+        recipes = []
+        for path in self.paths().values():
+            try:
+                recipes.append(self.load(path))
+            except InputError as error:  # one broken file should not hide the rest
+                listener().note(f"left out: {error.message}")
+        return recipes
 
     def _find(self, reference: str, beside: Path, children: tuple[Path, ...]) -> Path:
         direct = Path(os.path.abspath(beside / os.path.expanduser(reference)))
@@ -116,11 +142,16 @@ class RecipeLoader:
             return {"stack": {**recipe.stack, key: STACK[key](node.text().strip())}}
         if key == "nnal":
             return {key: node.flag()}
+        if key == "os":
+            return {"os": self._catalog.system(node.text().strip()), "base": ""}
+        if key == "requirements":
+            return _from_files(recipe, problems.each(node, key, values.one_line), problems)
         if key == "evidence":
             return {key: _evidence(node, problems)}
         singles: dict[str, Callable[[str], object]] = {
             "description": values.prose,
-            "os": self._catalog.system,
+            "supply": values.prose,
+            "base": values.image_name,
             "python": values.python_version,
             "chip": chip,
         }
@@ -132,7 +163,7 @@ class RecipeLoader:
         replacing: dict[str, Callable[[str], object]] = {
             "platforms": Platform.parse,
             "chips": chip,
-            "drivers": lambda text: str(huawei_version(text)),
+            "drivers": values.driver_version,
             "suites": values.suite,
         }
         if key in replacing:
@@ -151,6 +182,22 @@ def _mapping(
     return parsed
 
 
+def _from_files(recipe: Recipe, names: Sequence[str], problems: Problems) -> dict[str, tuple[str, ...]]:
+    """Which index to use is a setting, so a file's own options for that are passed over."""
+    found = {"pip": list(recipe.pip), "constraints": list(recipe.constraints)}
+    try:
+        lines = [line for name in names for line in read_lines(recipe.path.parent / os.path.expanduser(name))]
+    except InputError as error:
+        raise ValueError(error.message) from None
+    for line in lines:
+        try:
+            if not line.is_index_option:
+                found["constraints" if line.is_constraint else "pip"].append(values.requirement(line.text))
+        except ValueError as error:
+            problems.add(line.number, "", str(error), line.path)
+    return {key: tuple(dict.fromkeys(texts)) for key, texts in found.items()}
+
+
 def _evidence(node: Node, problems: Problems) -> Evidence:
     claims = problems.fields(node, [claim.name for claim in fields(Evidence)])
     notes = problems.each(claims.pop("notes", Node("")), "evidence", values.prose)
@@ -163,19 +210,28 @@ def _completed(recipe: Recipe, nodes: dict[str, Node], problems: Problems) -> Re
     def refuse(key: str, message: str) -> None:
         problems.add(nodes[key].line if key in nodes else 0, key, message)
 
-    if not recipe.stack and not recipe.pip and not nodes.keys() & {*STACK, "pip"}:
+    if not recipe.stack and not recipe.pip and not nodes.keys() & {*STACK, "pip", "requirements"}:
         refuse("", "installs nothing; begin with a line such as `extends: cpu-ort`")
     if not recipe.platforms and not nodes["platforms"].value:
         refuse("platforms", "names no platform")
-    if recipe.python_version != recipe.os.python:
+    if "os" in nodes and "base" in nodes:
+        refuse("base", "goes in place of `os:`, so give only one of them")
+    if "tensorrt" in recipe.stack and "cuda" not in recipe.stack:
+        refuse("tensorrt", "belongs in a recipe with `cuda:`")
+    if recipe.python_version != recipe.os.python and not recipe.base:
         refuse("python", f"{recipe.os.name} has Python {recipe.os.python}; another one needs `base:` or another `os:`")
     if "cann" in recipe.stack and "cuda" in recipe.stack:
         refuse("cuda", "a recipe is for CANN or for CUDA, not both")
     if "cann" not in recipe.stack:
-        for key in nodes.keys() & {"chip", "chips", "nnal", "torch_npu"} if "cann" not in nodes else ():
+        for key in (
+            nodes.keys() & {"chip", "chips", "nnal", "torch_npu", "mindie", "mindspore_lite"}
+            if "cann" not in nodes
+            else ()
+        ):
             refuse(key, "belongs in a recipe with `cann:`")
         return recipe
     chips = recipe.chips or (recipe.chip or "910b",)
     if "chip" in nodes and recipe.chip and recipe.chip not in chips:
         refuse("chip", f"{recipe.chip} is not among this recipe's chips: {', '.join(chips)}")
-    return replace(recipe, chips=chips, chip=recipe.chip if recipe.chip in chips else chips[0])
+    chip = recipe.chip if recipe.chip in chips else chips[0]
+    return replace(recipe, chips=chips, chip=chip, nnal=recipe.nnal or "mindie" in recipe.stack)

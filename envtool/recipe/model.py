@@ -39,6 +39,9 @@ class Recipe:
     os: System
     parent: Recipe | None = None
     description: str = ""
+    supply: str = ""
+    """What the user must provide before it can be locked."""
+    base: str = ""
     platforms: tuple[Platform, ...] = tuple(Platform)
     python: str = ""
     stack: Mapping[str, str] = field(default_factory=dict)
@@ -48,6 +51,7 @@ class Recipe:
     chips: tuple[str, ...] = ()
     drivers: tuple[str, ...] = ()
     pip: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
     apt: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     digests: Mapping[str, str] = field(default_factory=dict)

@@ -32,6 +32,12 @@ def huawei_release(text: str) -> str:
     return str(version)
 
 
+def driver_version(text: str) -> str:
+    """Huawei's or NVIDIA's, as it was typed: their file names keep the lower case and the leading zeros."""
+    huawei_version(text)
+    return text
+
+
 def package_version(text: str) -> str:
     """An exact version, or a range such as `>=1.19,<1.27`."""
     try:
@@ -43,6 +49,12 @@ def package_version(text: str) -> str:
         except InvalidSpecifier:
             pass
     raise ValueError(f"{text!r} is neither a version such as 2.1.0 nor a range such as '>=2.1,<2.4'")
+
+
+def exact_version(text: str) -> str:
+    if not (version := package_version(text))[0].isdigit():
+        raise ValueError(f"{text!r} must be one version, not a range")
+    return version
 
 
 def dotted_version(text: str) -> str:
@@ -87,3 +99,9 @@ def suite(text: str) -> str:
     if text.lower() not in SUITES:
         raise ValueError(unknown("suite", text, SUITES))
     return text.lower()
+
+
+def image_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.:/@-]*", text, re.ASCII):
+        raise ValueError(f"{text!r} is not the name of an image")
+    return text

@@ -73,9 +73,59 @@ def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine
     checks = "python -c 'import te' && jq -n 1 && g++ --version && apt-get check && test -z \"$(dpkg --audit)\""
     call(engine, "build", "--network=none", write("child/Dockerfile", f"FROM {image}\nRUN {checks}").parent)
 
-    assert [name for name in names_in_layers(engine, image) if re.search(r"\.(deb|run|whl|zip)$|^tmp/.", name)] == []
+    assert [
+        name for name in names_in_layers(engine, image) if re.search(r"\.(deb|run|whl)$|Ascend-cann|^tmp/.", name)
+    ] == []
     smoke = call(*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
     assert smoke.json["facts"]["image"] == built.json["digest"]
+
+    # As a base, it keeps its CANN: nothing of Huawei's is fetched, and no licence is asked for.
+    rig.mirror.requests.clear()
+    on_top = call(*ENVTOOL, "build", write("top.yaml", f"base: {image}\ncann: 8.0.0\nnnal: true"), "--json")
+    assert (run(engine, on_top.json["image"], "python", "-c", "import tbe; print(1)"), rig.mirror.requests) == (
+        "1\n",
+        [],
+    )
+    other = call(*ENVTOOL, "lock", write("other.yaml", f"base: {image}\ncann: 8.5.0"), status=2)
+    assert "has CANN 8.0.0" in other.stderr
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_the_layout_from_cann_8_5_with_mindie_on_a3(engine, rig, fetchable, tmp_path):
+    built = call(*BUILD, fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.5.1", mindie="3.0.0", chip="a3")))
+    assert not {"cann-kernels-missing", "cann-python-deps-missing"} & set(built.causes)
+    script = (
+        'python -c "import mindiesd, tbe"; ls -d $ASCEND_HOME_PATH $MINDIE_LLM_HOME_PATH ${ASCEND_CUSTOM_OPP_PATH%%:*}'
+    )
+    assert "/usr/local/Ascend/cann-8.5.1\n" in run(
+        engine, built.json["image"], "-ec", script, options=["--entrypoint=sh"]
+    )
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_another_debian_release(engine, write):
+    built = call(*BUILD, write("app.yaml", "extends: cpu-ort\nos: debian13"), "--smoke").json
+    assert built["smoke"]["facts"]["python"].startswith("3.13")
+    assert run(engine, built["image"], "sh", "-ec", "dpkg --audit; cat /etc/debian_version").startswith("13")
+
+
+@pytest.mark.engine
+def test_a_base_is_pinned_by_its_id_and_keeps_its_user(engine, fetchable, write):
+    def make_base(line):
+        dockerfile = write("base/Dockerfile", f"FROM {parent}\nRUN rm -r /opt/venv /etc/envtool\nUSER 4321\n{line}")
+        call(engine, "build", "--network=none", "--tag=team/base:1", dockerfile.parent)
+
+    parent = call(*BUILD, fetchable("cpu-ort")).json["image"]
+    make_base('ENTRYPOINT ["false"]')
+    recipe = write("app.yaml", "extends: cpu-ort\nbase: team/base:1\napt: [libgl1, apt]")
+    built = call(*BUILD, recipe, "--smoke")
+    assert [finding["message"] for finding in built.json["findings"]] == ["team/base:1 lacks libgl1."]
+    assert run(engine, built.json["image"], "id", "-u") == "4321\n"
+    assert '"deb"' not in Path(f"app.{Platform.host().arch}.lock").read_text()
+    make_base("ENV CHANGED=1")
+    assert "was locked as" in call(*BUILD, recipe, status=2).stderr
 
 
 @pytest.mark.engine
@@ -98,6 +148,7 @@ def test_plain_docker_builds_a_rendered_context_under_umask_0027(engine, rig, fe
 
 
 @pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_a_failing_installer_fails_the_build_with_its_own_output(engine, rig, fetchable, tmp_path, write):
     name = f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run"
     call(*ENVTOOL, "cache", "add", write(name, "#!/bin/sh\necho no room for NNAL; exit 1"))

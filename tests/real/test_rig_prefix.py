@@ -1,5 +1,6 @@
 """Ascend prefixes on the rig. The NPU and CANN are stand-ins; torch and torch_npu are the real wheels."""
 
+import json
 import os
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from envtool.files import remove
 from envtool.platforms import Platform
 from tests.conftest import isolated_in
 from tests.support.commands import ENVTOOL, NOT_ROOT, call, find_python, path_without
+from tests.support.wheels import wheel_bytes
 
 pytestmark = pytest.mark.rig
 BUILD = (*NOT_ROOT, *ENVTOOL, "build", "--accept-eula", "--json", "--prefix")
@@ -156,3 +158,33 @@ def test_roots_own_cann_is_left_alone_and_can_be_reused(rig, tmp_path):
         assert not (folder / "two/Ascend").exists()
     finally:
         remove(folder)
+
+
+def test_the_shipped_mindie_recipe_builds_with_torchs_abi(rig, tmp_path):
+    built = call(*BUILD, "env", rig.recipe(tmp_path / "app.yaml", extends="mindie2.3-cann8.5"))
+    assert not {"cann-kernels-missing", "cann-python-deps-missing"} & set(built.causes)
+    script = "source env/bin/activate; python -c 'import mindiesd, torch; print(int(torch.compiled_with_cxx11_abi()))'"
+    assert call("bash", "-c", f"{script}; echo ${{ATB_HOME_PATH##*/}}").stdout == "0\ncxx_abi_0\n"
+    remove(Path("env"))
+
+
+def test_mindspore_lite_comes_with_its_converter(rig, tmp_path, write, monkeypatch):
+    machine = rig.platform.machine
+    wheel = f"mindspore_lite-2.6.0rc1-cp311-cp311-linux_{machine}.whl"
+    rig.mirror.files[f"/{wheel}"] = wheel_bytes("mindspore-lite", "2.6.0rc1", requires=["numpy"])
+    rows = [
+        {
+            "component": component,
+            "version": "2.6.0rc1",
+            "arch": machine,
+            "url": f"{rig.mirror.url}/{file}",
+            "source": "x",
+        }
+        for component, file in (("mindspore-lite", wheel), ("converter", "lite.tar.gz"))
+    ]
+    monkeypatch.setenv("ENVTOOL_CATALOG_PATH", str(write("catalog/files.yaml", json.dumps(rows)).parent))
+    recipe = rig.recipe(tmp_path / "app.yaml", cann="8.1.RC1", mindspore_lite="2.6.0rc1")
+    call(*BUILD, "env", recipe, "--python", find_python("3.11") or pytest.skip("needs Python 3.11"))
+    script = "source env/bin/activate; python -c 'import mindspore_lite' && converter_lite"
+    assert call("bash", "-c", script).stdout == "stand-in converter\n"
+    remove(Path("env"))

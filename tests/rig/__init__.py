@@ -13,7 +13,8 @@ from envtool.lock import places, vendor
 from envtool.lock.fetch import fetch
 from envtool.lock.target import WheelTarget
 from envtool.platforms import Platform
-from envtool.recipe.loader import RecipeLoader
+from envtool.settings import load_settings
+from envtool.workspace import Workspace
 from tests.rig import installers
 from tests.rig.cpu_torch import relabelled_torch
 from tests.rig.host import install_driver
@@ -44,7 +45,8 @@ class Rig:
     def recipe(self, path, *, kernels=True, for_python=None, **keys):
         """Write a recipe with these keys, in which only the vendor's files are the rig's, and serve those."""
         path.write_text(yaml.safe_dump(keys))
-        recipe, catalog = RecipeLoader(self.workspace.catalog).load(path), self.workspace.catalog
+        workspace = Workspace(load_settings())
+        recipe, catalog = workspace.recipes.load(path), workspace.catalog
         digests = {}
         for entry in vendor.installers(recipe, self.platform, catalog):
             content = self._installer(entry, kernels)
@@ -52,7 +54,7 @@ class Rig:
             if entry.sha256:
                 digests[entry.file] = hashlib.sha256(content).hexdigest()
         target = WheelTarget(self.platform, for_python or recipe.python_version, recipe.os.glibc)
-        for entry in vendor.wheels(recipe, target, catalog) if self.platform is Platform.AMD64 else ():
+        for entry in (entry for entry in vendor.wheels(recipe, target, catalog) if entry.name == "torch"):
             wheel, needs = relabelled_torch(self.workspace, entry, target)
             self.mirror.files[unquote(urlsplit(entry.url).path)] = wheel
             digests[entry.file] = sha256_of(wheel)
@@ -66,6 +68,10 @@ class Rig:
             files = installers.toolkit_files(sorted((self.folder / "lib").iterdir()))
         elif entry.name == "kernels" and kernels:
             files = installers.kernel_files(self.workspace.catalog.chip_family(entry.chip).kernel_folder)
+        elif entry.name == "mindie":
+            files = installers.mindie_files()
+        elif entry.name == "converter":
+            return installers.converter_archive()
         content = installers.installer(entry.name, entry.version, self.platform.machine, files)
         return (
             installers.zipped(entry.file.replace(".zip", ".run"), content) if entry.file.endswith(".zip") else content

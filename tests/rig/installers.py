@@ -14,17 +14,12 @@ PACKAGES = Path(__file__).parent / "packages"
 
 def installer(component, version, machine, files):
     """`files` are the payload, by name."""
-    payload = io.BytesIO()
-    with gzip.GzipFile(fileobj=payload, mode="w", mtime=0) as packed, tarfile.open(fileobj=packed, mode="w") as tar:
-        for name, content in {"install.sh": (PACKAGES / f"{component}.sh").read_bytes(), **files}.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            tar.addfile(member, io.BytesIO(content))
+    payload = _tar_gz({"install.sh": (PACKAGES / f"{component}.sh").read_bytes(), **files})
     layout = "old" if huawei_version(version) < huawei_version("8.5") else "new"
     script = (PACKAGES / "installer.sh").read_text()
     for key, value in {"COMPONENT": component, "VERSION": version, "MACHINE": machine, "LAYOUT": layout}.items():
         script = script.replace(f"@{key}@", value)
-    return script.encode() + payload.getvalue()
+    return script.encode() + payload
 
 
 def toolkit_files(libraries):
@@ -38,6 +33,25 @@ def toolkit_files(libraries):
 
 def kernel_files(folder):
     return {f"kernel/{folder}/add/Add.o": b"stand-in", f"kernel/config/{folder}/binary_info_config.json": b"{}"}
+
+
+def mindie_files():
+    files = {"mindiesd/__init__.py": "", "mindiesd/ops/vendors/aie_ascendc/version.info": ""}
+    return {"mindiesd-1.0-py3-none-any.whl": wheel_bytes("mindiesd", "1.0", files=files)}
+
+
+def converter_archive():
+    return _tar_gz({"mindspore-lite/tools/converter/converter/converter_lite": b"#!/bin/sh\necho stand-in converter\n"})
+
+
+def _tar_gz(files):
+    archive = io.BytesIO()
+    with gzip.GzipFile(fileobj=archive, mode="w", mtime=0) as packed, tarfile.open(fileobj=packed, mode="w") as tar:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size, member.mode = len(content), 0o750
+            tar.addfile(member, io.BytesIO(content))
+    return archive.getvalue()
 
 
 def zipped(name, content, *, nested=True):

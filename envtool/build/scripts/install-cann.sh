@@ -15,11 +15,19 @@ set -eu
 unset "${!PIP_@}"
 export PIP_NO_INDEX=1 PIP_CONFIG_FILE=/dev/null PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_CACHE_DIR=1
 
-options=(--quiet --install "--install-path=$root")
-if [ "$(id -u)" = 0 ]; then
-    options+=(--install-for-all) # for another user it would refuse a home folder that is closed to others
-fi
 mkdir -p "$root"
+if [[ $installer == *.tar.gz ]]; then # MindSpore Lite's converter comes as a plain archive
+    mkdir "$root/mindspore-lite"
+    tar --extract --gzip --no-same-owner --strip-components=1 --file="$installer" --directory="$root/mindspore-lite"
+    [ "$(id -u)" != 0 ] || chmod -R a+rX "$root/mindspore-lite"
+    exit
+fi
+
+options=(--quiet --install "--install-path=$root")
+# For another user the option would refuse a home folder that is closed to others. MindIE's guide does not have it.
+if [ "$(id -u)" = 0 ] && [[ ${installer##*/} != Ascend-mindie* ]]; then
+    options+=(--install-for-all)
+fi
 if ! bash "$installer" "${options[@]}"; then
     tail -n 15 /var/log/ascend_seclog/*install.log "$HOME"/var/log/ascend_seclog/*install.log 2>/dev/null || true
     echo "${installer##*/} failed" >&2

@@ -4,7 +4,7 @@
 set -eu
 umask 0022
 cd "$1"
-export DEBIAN_FRONTEND=noninteractive PATH=/usr/sbin:/usr/bin DPKG_DEB_THREADS_MAX=1
+export DEBIAN_FRONTEND=noninteractive PATH=/usr/sbin:/usr/bin
 
 cat >/etc/dpkg/dpkg.cfg.d/envtool <<'END'
 force-unsafe-io

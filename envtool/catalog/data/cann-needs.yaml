@@ -2,10 +2,34 @@
 # torch 2.1 and torch_npu's torchair import pkg_resources, which needs packaging and left setuptools after 81.
 # atc loads the shared libpython, and the operator compiler reads the C++ headers.
 - since: "5.0"
-  pip: [absl-py, attrs, "cffi>=1.12.3", cloudpickle, cython, "decorator>=4.4.0", ml-dtypes, "numpy>=1.19.2,<1.25", packaging, pathlib2, pip, "protobuf==3.20.*", psutil, pyyaml, requests, scipy, "setuptools<82", "sympy>=1.5.1", tornado]
+  python: ["3.7", "3.10"]
+  numpy: &numpy1 ">=1.19.2,<1.25"
+  numpy2_fails: true
+  pip: &pip [absl-py, attrs, "cffi>=1.12.3", cloudpickle, cython, "decorator>=4.4.0", ml-dtypes, packaging, pathlib2, pip, "protobuf==3.20.*", psutil, pyyaml, requests, scipy, "setuptools<82", "sympy>=1.5.1", tornado]
   apt: &tools [g++, make, net-tools, python3-dev]
   source: https://www.hiascend.com/document/detail/zh/canncommercial/80RC2/softwareinst/instg/instg_0048.html
+- since: 8.0.0
+  python: ["3.7", "3.11"]
+  numpy: *numpy1
+  numpy2_fails: true
+  pip: *pip
+  apt: *tools
+  source: https://www.hiascend.com/document/detail/en/canncommercial/800/softwareinst/instg/instg_0045.html
+- since: "8.1"
+  python: ["3.7", "3.11"]
+  numpy: *numpy1
+  pip: *pip
+  apt: *tools
+  source: &late8 https://www.hiascend.com/document/detail/zh/CANNCommunityEdition/850alpha001/softwareinst/instg/instg_0045.html
+- since: "8.5"
+  python: ["3.7", "3.13"]
+  numpy: *numpy1
+  pip: *pip
+  apt: *tools
+  source: *late8
 - since: "9.0"
-  pip: [absl-py, attrs, "cffi>=1.12.3", cloudpickle, cython, "decorator>=4.4.0", ml-dtypes, "numpy>=1.19.2", packaging, pathlib2, pip, "protobuf==3.20.*", psutil, pyyaml, requests, scipy, "setuptools<82", "sympy>=1.5.1", tornado]
+  python: ["3.7", "3.13"]
+  numpy: ">=1.19.2"
+  pip: *pip
   apt: *tools
   source: https://www.hiascend.com/document/detail/zh/canncommercial/900/softwareinst/instg/instg_0045.html

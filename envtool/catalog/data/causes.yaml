@@ -108,7 +108,60 @@
   fix: Put that CUDA and cuDNN major on LD_LIBRARY_PATH, or install the onnxruntime-gpu made for the ones you have.
   signatures: ['providers_cuda\.so with error: (?P<library>lib(?!cuda\.so)[\w.]+): cannot open']
 
-# envtool observes these itself; no log line shows them.
+- id: ort-tensorrt-libs-missing
+  summary: ONNX Runtime cannot load {library}, which its TensorRT provider was built for.
+  fix: Install that major of TensorRT, and put its folder on LD_LIBRARY_PATH.
+  signatures: ['providers_tensorrt\.so with error: (?P<library>libnv[\w.]+): cannot open']
+
+# envtool observes these itself, or finds them by comparing versions.
+- id: version-unknown
+  summary: The catalogue says nothing about this version.
+  fix: Use a version that it knows, or add rows in a folder of your `catalog_path`.
+- id: pairing-unconfirmed
+  summary: The pairing is likely, but no source confirms it.
+  fix: Run `envtool smoke` to be sure.
+- id: chip-name-ambiguous
+  summary: The chip's name is easily taken for another's.
+  fix: Compare it with the Name column of `npu-smi info`.
+- id: python-unsupported
+  summary: The package is not made for this Python.
+  fix: Use a Python that it supports.
+- id: driver-too-old-for-cann
+  summary: The NPU's driver does not suit this CANN.
+  fix: Upgrade the host's driver and firmware, or use a CANN that suits them; `envtool suggest` lists those.
+- id: firmware-driver-mismatch
+  summary: The NPU's firmware is not the one that was released with its driver.
+  fix: Install the firmware that came with the driver.
+- id: soc-version-mismatch
+  summary: The software does not support this Ascend chip.
+  fix: Use a release that is made for the chip that `npu-smi info` shows.
+- id: mindie-version-mismatch
+  summary: MindIE was released for another CANN or torch.
+  fix: Install the versions that Huawei pairs with this MindIE.
+- id: framework-cann-mismatch
+  summary: The framework was released for another CANN.
+  fix: Install the CANN that it is paired with.
+- id: torch-npu-too-old-for-app
+  summary: The application is made for another torch_npu.
+  fix: Install the very torch_npu that the application's release names.
+- id: torch-npu-wheel-unavailable
+  summary: There is no torch_npu wheel, or no CPU build of its torch, for this Python and machine.
+  fix: Use a Python that torch_npu supports. On x86_64, install torch's +cpu build first.
+- id: cxx11-abi-mismatch
+  summary: Two libraries were compiled for different C++ ABIs.
+  fix: Choose the build whose ABI equals `torch.compiled_with_cxx11_abi()`.
+- id: numpy-unsupported
+  summary: This NumPy is outside the range that the vendor names.
+  fix: Install a NumPy in that range.
+- id: torchvision-mismatch
+  summary: torchvision was built for another torch.
+  fix: Install the torchvision that was released with this torch.
+- id: cuda-toolkit-torch-mismatch
+  summary: The CUDA toolkit is not the one that torch was built with, which matters when extensions are compiled.
+  fix: Point CUDA_HOME at a matching toolkit, or install the torch that is built for this one.
+- id: host-compiler-unsupported
+  summary: The C++ compiler is missing, or is one that the toolkit refuses.
+  fix: Install a supported gcc, and name it in CC, CXX and CUDAHOSTCXX.
 - id: framework-missing
   summary: No framework for the device is installed in this Python.
   fix: Build an environment with `envtool build RECIPE` (see `envtool list`), or name one with --python or --image.

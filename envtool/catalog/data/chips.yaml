@@ -28,4 +28,5 @@
   products: Atlas A5 (350, 850, 950)
   models: '950\w*|a5'
   kernel_folder: ascend950
+  first_cann: "9.0"
   source: https://github.com/vllm-project/vllm-ascend/blob/182b75ea84ff/setup.py

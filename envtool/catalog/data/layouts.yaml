@@ -1,5 +1,5 @@
-# {root} is the install path, {home} the row's own home, {machine} aarch64 or x86_64, and {abi} torch's C++ ABI.
-# PATH, LD_LIBRARY_PATH and PYTHONPATH go in front of what is there; other variables replace it.
+# {root} is the install path, {home} the row's own home, {site} site-packages, {machine} aarch64 or x86_64, and {abi}
+# torch's C++ ABI. Search paths go in front of what is there; other variables replace it.
 - component: toolkit
   since: "5.0"
   home: "{root}/ascend-toolkit/latest"
@@ -30,3 +30,22 @@
     PATH: "{home}/bin"
     LD_LIBRARY_PATH: "{home}/lib:{home}/examples:{home}/tests/atbopstest"
   source: *images
+- component: converter
+  since: "2.0"
+  home: "{root}/mindspore-lite"
+  variables:
+    PATH: "{home}/tools/converter/converter"
+    LD_LIBRARY_PATH: "{home}/tools/converter/lib"
+  source: https://www.mindspore.cn/lite/docs/en/r2.4.1/_sources/mindir/converter_tool.md.txt
+# MindIE's set_env.sh is not sourced, because public copies of it begin by emptying /dev/shm.
+- component: mindie
+  since: "1.0"
+  home: "{root}/mindie/latest"
+  variables:
+    MINDIE_LLM_HOME_PATH: "{home}/mindie-llm"
+    MIES_INSTALL_PATH: "{home}/mindie-service"
+    PATH: "{home}/mindie-service/bin"
+    PYTHONPATH: "{home}/mindie-service/bin:{home}/mindie-llm:{home}/mindie-llm/lib"
+    LD_LIBRARY_PATH: "{home}/mindie-service/lib:{home}/mindie-llm/lib:{home}/mindie-rt/lib:{site}/torch/lib"
+    ASCEND_CUSTOM_OPP_PATH: "{site}/mindiesd/ops/vendors/aie_ascendc:{site}/mindiesd/ops/vendors/customize:{home}/mindie-rt/ops/vendors/aie_ascendc:{home}/mindie-rt/ops/vendors/customize"
+  source: https://github.com/Ascend/MindIE-SD/tree/3066189522a6, and public copies of MindIE's scripts

@@ -40,3 +40,11 @@
   version: 2.10.0+cpu
   requires: [filelock, "typing-extensions>=4.10.0", "setuptools; python_version >= '3.12'", "sympy>=1.13.3", "networkx>=2.5.1", jinja2, "fsspec>=0.8.5"]
   source: PyPI:torch==2.10.0
+- name: torchvision
+  version: 0.16.0+cpu
+  requires: [numpy, requests, "torch==2.1.0", "pillow!=8.3.*,>=5.3.0"]
+  source: PyPI:torchvision==0.16.0
+- name: mindspore-lite
+  version: 2.6.0rc1
+  requires: [numpy]
+  source: PyPI:mindspore-lite==2.0.0; not confirmed for this release

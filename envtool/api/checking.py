@@ -1,0 +1,106 @@
+"""Check and suggest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from envtool.api.recipes import RecipeLike, opened, platform_for
+from envtool.check import sources
+from envtool.check.judge import CheckReport, judge
+from envtool.check.rule import Verdict
+from envtool.check.stack import Stack
+from envtool.check.suggest import Suggestion, rank, weigh
+from envtool.documents import Problems
+from envtool.errors import IncompatibleError, InputError
+from envtool.lock import places
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.recipe.model import Recipe
+from envtool.recipe.requirements import read_lines
+from envtool.settings import Settings, load_settings
+from envtool.text import redact
+from envtool.workspace import Workspace
+
+
+def check(
+    subject: RecipeLike | None = None, versions: Sequence[str] = (), *, settings: Settings | None = None
+) -> CheckReport:
+    """Judge a recipe or a requirements file, NAME=VERSION pairs, or one with the other on top."""
+    workspace = Workspace(settings or load_settings())
+    stack = Stack(workspace.catalog)
+    if subject is None:
+        if not versions:
+            raise InputError("there is nothing to check", "Give a recipe, a requirements file or NAME=VERSION pairs.")
+    elif not isinstance(subject, Recipe) and _is_package_list(Path(subject)):
+        stack = sources.with_requirements(stack, _requirements(Path(subject)))
+    else:
+        _, recipe = opened(subject, None, workspace.settings)
+        stack = _stack_of(workspace, recipe, platform_for(recipe, stack.with_pairs(versions).versions.get("arch")))
+    return judge(stack.with_pairs(versions))
+
+
+def _is_package_list(path: Path) -> bool:
+    is_file = os.path.exists(path) and not os.path.isdir(path)
+    return path.suffix.lower() in (".txt", ".in") or (is_file and path.suffix.lower() not in (".yaml", ".yml"))
+
+
+def _requirements(path: Path) -> list[Requirement]:
+    found, problems = [], Problems(path)
+    for line in read_lines(path):
+        try:
+            found.append(Requirement(line.as_pin()))
+        except InvalidRequirement:
+            if not line.text.startswith(("-", ".", "/")) and "://" not in line.text:
+                problems.add(line.number, "", f"{redact(line.text)!r} is not a requirement", line.path)
+    problems.raise_any()
+    return [each for each in found if not each.marker or each.marker.evaluate({"sys_platform": "linux", "extra": ""})]
+
+
+def _stack_of(workspace: Workspace, recipe: Recipe, platform: Platform) -> Stack:
+    found = places.find(workspace, recipe, platform)
+    lock = found[1] if found and not places.is_stale(found[1], recipe) else None
+    if lock and recipe.base:
+        recipe = replace(recipe, python=lock.target.python)
+    return sources.of_recipe(recipe, workspace.catalog, platform, lock.versions() if lock else {})
+
+
+def require_compatible(workspace: Workspace, recipe: Recipe, platform: Platform) -> None:
+    """From the recipe alone, so that it can come before any lock is read or written."""
+    report = judge(sources.of_recipe(recipe, workspace.catalog, platform, {}))
+    if report.verdict is Verdict.INCOMPATIBLE and not workspace.settings.allow_incompatible:
+        hint = "Change the recipe, or add --allow-incompatible to go on anyway."
+        raise IncompatibleError(f"the versions of {recipe.name} do not fit together", hint, report.findings)
+    for finding in report.findings:
+        if finding.severity != "info":
+            listener().warn(replace(finding, severity="warning"))
+
+
+def suggest(
+    versions: Sequence[str] = (), *, host: Path | None = None, settings: Settings | None = None
+) -> tuple[Stack, list[Suggestion]]:
+    """What was taken as given, and every recipe with the best first.
+
+    The hardware is that of `versions`, else of the host file, else of this machine.
+    """
+    from envtool.host.facts import hardware_of, read_host_file  # `check` should start fast
+
+    workspace = Workspace(settings or load_settings())
+    wanted = Stack(workspace.catalog)
+    if host:
+        wanted = sources.with_facts(wanted, read_host_file(host))
+    elif not wanted.with_pairs(versions).versions.keys() & {"driver", "soc", "gpu"}:
+        here = sources.with_facts(wanted, hardware_of(workspace.settings))
+        # Wishes for a kind of device that is not here are about another machine.
+        wanted = here if not versions or here.device != "cpu" else wanted
+    wanted = wanted.with_pairs(versions)
+    native = Platform.parse(wanted["arch"]) if "arch" in wanted else None
+    suggestions = [
+        weigh(recipe, _stack_of(workspace, recipe, recipe.platform(None, native or recipe.platforms[0])), wanted)
+        for recipe in workspace.recipes.load_all()
+    ]
+    return wanted, sorted(suggestions, key=rank, reverse=True)

@@ -1,0 +1,26 @@
+# CUDA toolkits on Linux. From `driver` on all works; from `least_driver` on, programs of that major run, but not new PTX.
+- {version: 10.2, driver: 440.33, least_driver: 440.33, newest_gcc: 8, architectures: [30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75], source: &s1 "https://docs.nvidia.com/cuda/cuda-toolkit-release-notes/index.html"}
+- {version: 11.0, driver: 450.51.05, least_driver: 450.80.02, newest_gcc: 9, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80], source: *s1}
+- {version: 11.1, driver: 455.23, least_driver: 450.80.02, newest_gcc: 10, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86], source: *s1}
+- {version: 11.2, driver: 460.27.03, least_driver: 450.80.02, newest_gcc: 10, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86], source: *s1}
+- {version: 11.3, driver: 465.19.01, least_driver: 450.80.02, newest_gcc: 10, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86], source: *s1}
+- {version: 11.4, driver: 470.42.01, least_driver: 450.80.02, newest_gcc: 11, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87], source: *s1}
+- {version: 11.5, driver: 495.29.05, least_driver: 450.80.02, newest_gcc: 11, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87], source: *s1}
+- {version: 11.6, driver: 510.39.01, least_driver: 450.80.02, newest_gcc: 11, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87], source: *s1}
+- {version: 11.7, driver: 515.43.04, least_driver: 450.80.02, newest_gcc: 11, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87], source: *s1}
+- {version: 11.8, driver: 520.61.05, least_driver: 450.80.02, newest_gcc: 11, architectures: [35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.0, driver: 525.60.13, least_driver: 525.60.13, newest_gcc: 12, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.1, driver: 530.30.02, least_driver: 525.60.13, newest_gcc: 12, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.2, driver: 535.54.03, least_driver: 525.60.13, newest_gcc: 12, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.3, driver: 545.23.06, least_driver: 525.60.13, newest_gcc: 12, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.4, driver: 550.54.14, least_driver: 525.60.13, newest_gcc: 13, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.5, driver: 555.42.02, least_driver: 525.60.13, newest_gcc: 13, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.6, driver: 560.28.03, least_driver: 525.60.13, newest_gcc: 13, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90], source: *s1}
+- {version: 12.8, driver: 570.26, least_driver: 525.60.13, newest_gcc: 14, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 120], source: *s1}
+- {version: 12.9, driver: 575.51.03, least_driver: 525.60.13, newest_gcc: 14, architectures: [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 103, 120, 121], source: *s1}
+- {version: 13.0, driver: 580.65.06, least_driver: 580.65.06, newest_gcc: 15, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121], source: *s1}
+- {version: 13.1, driver: 590.44.01, least_driver: 580.65.06, newest_gcc: 15, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121], source: *s1}
+- {version: 13.2, driver: 595.45.04, least_driver: 580.65.06, newest_gcc: 15, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121], source: *s1}
+- {version: 13.3, driver: 610.43.02, least_driver: 580.65.06, newest_gcc: 15, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121], source: *s1}
+- {version: 13.4, driver: 615, least_driver: 580.65.06, newest_gcc: 16, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121], source: *s1}
+- {version: 13.5, driver: 620, least_driver: 580.65.06, newest_gcc: 16, architectures: [75, 80, 86, 87, 88, 89, 90, 100, 103, 107, 110, 120, 121], source: *s1}

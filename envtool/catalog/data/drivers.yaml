@@ -1,0 +1,85 @@
+# Ascend drivers for each CANN. `paired` means released together, or offered together in one of Huawei's guides.
+# A version of two numbers stands for its whole line.
+- {cann: 9.2, driver: 25.0, relation: incompatible, source: &s1 "https://www.hiascend.com/document/detail/en/CANNCommunityEdition/920/softwareinst/releasenote/9.2.1/release-notes_en.md"}
+- {cann: 9.2, driver: 25.2, relation: incompatible, source: *s1}
+- {cann: 9.2, driver: 25.3, relation: compatible, source: *s1}
+- {cann: 9.2, driver: 25.5, relation: compatible, source: *s1}
+- {cann: 9.2, driver: 26.0.RC1, relation: compatible, source: *s1}
+- {cann: 9.2, driver: 25.7.RC1, relation: compatible, source: *s1}
+- {cann: 9.2, driver: 26.1.1, relation: compatible, source: *s1}
+- {cann: 9.2, driver: 26.2.RC1, relation: compatible, source: *s1}
+- {cann: 9.2.1, driver: 26.2.RC1, relation: paired, source: *s1}
+- {cann: 9.1, driver: 25.0, relation: incompatible, source: *s1}
+- {cann: 9.1, driver: 25.2, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 25.3, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 25.5, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 26.0.RC1, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 25.7.RC1, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 26.1.1, relation: compatible, source: *s1}
+- {cann: 9.1, driver: 26.2.RC1, relation: compatible, source: *s1}
+- {cann: 9.1.0, driver: 26.1.0, relation: paired, source: &s2 "https://www.hiascend.com/document/detail/zh/mindcluster/latest/patchnote/mxreleasenote_006.html"}
+- {cann: 9.0, driver: 25.0, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 25.2, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 25.3, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 25.5, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 26.0.RC1, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 25.7.RC1, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 26.1.1, relation: compatible, source: *s1}
+- {cann: 9.0, driver: 26.2.RC1, relation: compatible, source: *s1}
+- {cann: 9.0.0, driver: 26.0.RC1, relation: paired, source: &s3 "PyPI:ascend-deployer==26.0.0"}
+- {cann: 8.5.2, driver: 25.0, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 25.2, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 25.3, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 25.5, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 26.0.RC1, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 25.7.RC1, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 26.1.1, relation: compatible, source: *s1}
+- {cann: 8.5.2, driver: 26.2.RC1, relation: compatible, source: *s1}
+- {cann: 8.5.1, driver: 25.0, relation: compatible, source: &s4 "https://gitcode.com/Ascend/release-management/blob/master/MindIE/26.0.0/release.md"}
+- {cann: 8.5.1, driver: 25.2, relation: compatible, source: *s4}
+- {cann: 8.5.1, driver: 25.3, relation: compatible, source: *s4}
+- {cann: 8.5.1, driver: 25.5, relation: compatible, source: *s4}
+- {cann: 8.5.0, driver: 25.5.0, relation: paired, source: *s3}
+- {cann: 8.5.0, driver: 25.0, relation: compatible, source: &s5 "https://www.hiascend.com/document/detail/en/canncommercial/850/releasenote/releasenote_0000.html"}
+- {cann: 8.5.0, driver: 25.2, relation: compatible, source: *s5}
+- {cann: 8.5.0, driver: 25.3, relation: compatible, source: *s5}
+- {cann: 8.5.0, driver: 25.5, relation: compatible, source: *s5}
+- {cann: 8.3.RC1, driver: 25.3.RC1, relation: paired, source: *s3}
+- {cann: 8.2.RC1, driver: 25.2.0, relation: paired, source: *s3}
+- {cann: 8.2.RC1, driver: 25.0.rc1.1, firmware: 7.7.0.1.231, chip: 910b, relation: paired, source: &s6 "https://github.com/Ascend/docs/blob/b224fcc5f39c/_static/package_info.js"}
+- {cann: 8.2.RC1, driver: 25.0.rc1.1, firmware: 7.7.0.1.231, chip: 310p, relation: paired, source: *s6}
+- {cann: 8.2.RC1, driver: 25.2.0, relation: compatible, source: &s7 "https://www.hiascend.com/document/detail/zh/mindie/21RC1/releasenote/releasenote_0004.html"}
+- {cann: 8.2.RC1, driver: 25.0.RC1, relation: compatible, source: *s7}
+- {cann: 8.2.RC1, driver: 24.1.0, relation: compatible, source: *s7}
+- {cann: 8.2.RC1, driver: 24.1.RC3, relation: compatible, source: *s7}
+- {cann: 8.2.RC1, driver: 24.1.RC2, relation: compatible, source: *s7}
+- {cann: 8.1.RC1, driver: 25.0.RC1, firmware: 7.7.0.1.231, relation: paired, source: *s3}
+- {cann: 8.1.RC1, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 910b, relation: paired, source: *s6}
+- {cann: 8.1.RC1, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 310p, relation: paired, source: *s6}
+- {cann: 8.0.0, driver: 24.1.0, firmware: 7.5.0.3.220, relation: paired, source: &s8 "PyPI:ascend-deployer==7.2rc1"}
+- {cann: 8.0.0, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 910b, relation: paired, source: *s6}
+- {cann: 8.0.0, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 310p, relation: paired, source: *s6}
+- {cann: 8.0.RC3, driver: 24.1.RC3, firmware: 7.5.0.1.129, relation: paired, source: *s8}
+- {cann: 8.0.RC3, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 910b, relation: paired, source: *s6}
+- {cann: 8.0.RC3, driver: 24.1.rc2, firmware: 7.3.0.1.231, chip: 310p, relation: paired, source: *s6}
+- {cann: 8.0.RC2, driver: 24.1.RC2, firmware: 7.3.0.1.231, relation: paired, source: &s9 "PyPI:ascend-deployer==7.0rc1"}
+- {cann: 8.0.RC2, driver: 24.1.rc1, firmware: 7.1.0.6.220, chip: 910b, relation: paired, source: *s6}
+- {cann: 8.0.RC2, driver: 24.1.rc1, firmware: 7.1.0.6.220, chip: 310p, relation: paired, source: *s6}
+- {cann: 8.0.RC1, driver: 24.1.RC1, firmware: 7.1.0.6.220, relation: paired, source: *s9}
+- {cann: 8.0.RC1, driver: 24.1.rc1, firmware: 7.1.0.6.220, chip: 910b, relation: paired, source: *s6}
+- {cann: 8.0.RC1, driver: 24.1.rc1, firmware: 7.1.0.6.220, chip: 310p, relation: paired, source: *s6}
+- {cann: 7.0.1, driver: 23.0.3, firmware: 7.1.0.5.220, chip: 910b, relation: paired, source: *s6}
+- {cann: 7.0.1, driver: 23.0.1, firmware: 7.1.0.4.220, chip: 310p, relation: paired, source: *s6}
+- {cann: 7.0.0, driver: 23.0.0, relation: paired, source: &s10 "PyPI:ascend-deployer==6.0rc3"}
+- {cann: 7.0.0, driver: 23.0.3, firmware: 7.1.0.5.220, chip: 910b, relation: paired, source: *s6}
+- {cann: 7.0.0, driver: 23.0.1, firmware: 7.1.0.4.220, chip: 310p, relation: paired, source: *s6}
+- {cann: 7.0.RC1, driver: 23.0.RC3, relation: paired, source: *s10}
+- {cann: 7.0.RC1, driver: 23.0.rc3, firmware: 6.4.0.4.220, chip: 910b, relation: paired, source: *s6}
+- {cann: 7.0.RC1, driver: 23.0.rc3, firmware: 7.0.0.5.242, chip: 310p, relation: paired, source: *s6}
+- {cann: 6.3.RC2, driver: 23.0.RC2, relation: paired, source: *s10}
+- {cann: 6.3.RC2, driver: 23.0.rc2, firmware: 6.4.12.1.241, chip: 310p, relation: paired, source: *s6}
+- {cann: 6.3.RC1, driver: 23.0.RC1, relation: paired, source: &s11 "PyPI:ascend-deployer==5.0.6"}
+- {cann: 6.3.RC1, driver: 23.0.rc1, firmware: 6.3.0.1.241, chip: 310p, relation: paired, source: *s6}
+- {cann: 6.0.1, driver: 6.0.0, relation: paired, source: &s12 "PyPI:ascend-deployer==6.0rc2.post0"}
+- {cann: 6.0.RC1, driver: 6.0.RC1, relation: paired, source: *s11}
+- {cann: 6.0.RC1, driver: 6.0.rc1.2, firmware: 6.0.rc1.2, chip: 310p, relation: paired, source: *s6}

@@ -1,0 +1,115 @@
+# Compute capabilities, as the N of sm_N.
+- {name: Tesla K20, architecture: 35, source: &s1 "https://developer.nvidia.com/cuda-legacy-gpus"}
+- {name: Tesla K40, architecture: 35, source: *s1}
+- {name: Tesla K80, architecture: 37, source: *s1}
+- {name: GeForce GTX 750 Ti, architecture: 50, source: *s1}
+- {name: GeForce GTX 960M, architecture: 50, source: *s1}
+- {name: Quadro K2200, architecture: 50, source: *s1}
+- {name: Tesla M40, architecture: 52, source: *s1}
+- {name: Tesla M60, architecture: 52, source: *s1}
+- {name: GeForce GTX 960, architecture: 52, source: *s1}
+- {name: GeForce GTX 970, architecture: 52, source: *s1}
+- {name: GeForce GTX 980, architecture: 52, source: *s1}
+- {name: GeForce GTX 980 Ti, architecture: 52, source: *s1}
+- {name: GeForce GTX TITAN X, architecture: 52, source: *s1}
+- {name: Jetson Nano, architecture: 53, source: *s1}
+- {name: Tesla P100, architecture: 60, source: *s1}
+- {name: Quadro GP100, architecture: 60, source: *s1}
+- {name: Tesla P4, architecture: 61, source: *s1}
+- {name: Tesla P40, architecture: 61, source: *s1}
+- {name: GeForce GTX 1050, architecture: 61, source: *s1}
+- {name: GeForce GTX 1050 Ti, architecture: 61, source: *s1}
+- {name: GeForce GTX 1060, architecture: 61, source: *s1}
+- {name: GeForce GTX 1070, architecture: 61, source: *s1}
+- {name: GeForce GTX 1070 Ti, architecture: 61, source: *s1}
+- {name: GeForce GTX 1080, architecture: 61, source: *s1}
+- {name: GeForce GTX 1080 Ti, architecture: 61, source: *s1}
+- {name: TITAN Xp, architecture: 61, source: *s1}
+- {name: Quadro P2000, architecture: 61, source: *s1}
+- {name: Quadro P4000, architecture: 61, source: *s1}
+- {name: Quadro P5000, architecture: 61, source: *s1}
+- {name: Quadro P6000, architecture: 61, source: *s1}
+- {name: Jetson TX2, architecture: 62, source: *s1}
+- {name: V100, architecture: 70, source: *s1}
+- {name: TITAN V, architecture: 70, source: *s1}
+- {name: Quadro GV100, architecture: 70, source: *s1}
+- {name: Jetson AGX Xavier, architecture: 72, source: *s1}
+- {name: Jetson Xavier NX, architecture: 72, source: *s1}
+- {name: T4, architecture: 75, source: &s2 "https://developer.nvidia.com/cuda-gpus"}
+- {name: T400, architecture: 75, source: *s2}
+- {name: T600, architecture: 75, source: *s2}
+- {name: T1000, architecture: 75, source: *s2}
+- {name: GeForce GTX 1650, architecture: 75, unconfirmed: [architecture], source: *s2}
+- {name: GeForce GTX 1650 Ti, architecture: 75, source: *s2}
+- {name: GeForce GTX 1660, architecture: 75, unconfirmed: [architecture], source: *s2}
+- {name: GeForce RTX 2060, architecture: 75, source: *s2}
+- {name: GeForce RTX 2070, architecture: 75, unconfirmed: [architecture], source: *s2}
+- {name: GeForce RTX 2080, architecture: 75, source: *s2}
+- {name: GeForce RTX 2080 Ti, architecture: 75, source: *s2}
+- {name: TITAN RTX, architecture: 75, unconfirmed: [architecture], source: *s2}
+- {name: Quadro RTX 4000, architecture: 75, source: *s2}
+- {name: Quadro RTX 5000, architecture: 75, source: *s2}
+- {name: Quadro RTX 6000, architecture: 75, source: *s2}
+- {name: Quadro RTX 8000, architecture: 75, source: *s2}
+- {name: A100, architecture: 80, source: *s2}
+- {name: A30, architecture: 80, source: *s2}
+- {name: A800, architecture: 80, unconfirmed: [architecture], source: *s2}
+- {name: A2, architecture: 86, source: *s2}
+- {name: A10, architecture: 86, source: *s2}
+- {name: A10G, architecture: 86, source: *s2}
+- {name: A16, architecture: 86, source: *s2}
+- {name: A40, architecture: 86, source: *s2}
+- {name: RTX A2000, architecture: 86, source: *s2}
+- {name: RTX A3000, architecture: 86, source: *s2}
+- {name: RTX A4000, architecture: 86, source: *s2}
+- {name: RTX A5000, architecture: 86, source: *s2}
+- {name: RTX A6000, architecture: 86, source: *s2}
+- {name: GeForce RTX 3050, architecture: 86, unconfirmed: [architecture], source: *s2}
+- {name: GeForce RTX 3060, architecture: 86, source: *s2}
+- {name: GeForce RTX 3070, architecture: 86, source: *s2}
+- {name: GeForce RTX 3080, architecture: 86, source: *s2}
+- {name: GeForce RTX 3080 Ti, architecture: 86, source: *s2}
+- {name: GeForce RTX 3090, architecture: 86, source: *s2}
+- {name: Jetson AGX Orin, architecture: 87, source: *s2}
+- {name: Jetson Orin NX, architecture: 87, source: *s2}
+- {name: Jetson Orin Nano, architecture: 87, source: *s2}
+- {name: L4, architecture: 89, source: *s2}
+- {name: L20, architecture: 89, unconfirmed: [architecture], source: *s2}
+- {name: L40, architecture: 89, source: *s2}
+- {name: L40S, architecture: 89, source: *s2}
+- {name: RTX 2000 Ada, architecture: 89, source: *s2}
+- {name: RTX 4000 Ada, architecture: 89, source: *s2}
+- {name: RTX 4500 Ada, architecture: 89, source: *s2}
+- {name: RTX 5000 Ada, architecture: 89, source: *s2}
+- {name: RTX 6000 Ada, architecture: 89, source: *s2}
+- {name: GeForce RTX 4050, architecture: 89, source: *s2}
+- {name: GeForce RTX 4060, architecture: 89, source: *s2}
+- {name: GeForce RTX 4060 Ti, architecture: 89, source: *s2}
+- {name: GeForce RTX 4070, architecture: 89, source: *s2}
+- {name: GeForce RTX 4070 Ti, architecture: 89, source: *s2}
+- {name: GeForce RTX 4080, architecture: 89, source: *s2}
+- {name: GeForce RTX 4090, architecture: 89, source: *s2}
+- {name: H100, architecture: 90, source: *s2}
+- {name: H200, architecture: 90, source: *s2}
+- {name: GH200, architecture: 90, source: *s2}
+- {name: H800, architecture: 90, unconfirmed: [architecture], source: *s2}
+- {name: H20, architecture: 90, unconfirmed: [architecture], source: *s2}
+- {name: B200, architecture: 100, source: *s2}
+- {name: GB200, architecture: 100, source: *s2}
+- {name: B300, architecture: 103, source: *s2}
+- {name: GB300, architecture: 103, source: *s2}
+- {name: Jetson T4000, architecture: 110, source: *s2}
+- {name: Jetson T5000, architecture: 110, source: *s2}
+- {name: RTX PRO 2000 Blackwell, architecture: 120, source: *s2}
+- {name: RTX PRO 4000 Blackwell, architecture: 120, source: *s2}
+- {name: RTX PRO 4500 Blackwell, architecture: 120, source: *s2}
+- {name: RTX PRO 5000 Blackwell, architecture: 120, source: *s2}
+- {name: RTX PRO 6000 Blackwell, architecture: 120, source: *s2}
+- {name: GeForce RTX 5050, architecture: 120, source: *s2}
+- {name: GeForce RTX 5060, architecture: 120, source: *s2}
+- {name: GeForce RTX 5060 Ti, architecture: 120, source: *s2}
+- {name: GeForce RTX 5070, architecture: 120, source: *s2}
+- {name: GeForce RTX 5070 Ti, architecture: 120, source: *s2}
+- {name: GeForce RTX 5080, architecture: 120, source: *s2}
+- {name: GeForce RTX 5090, architecture: 120, source: *s2}
+- {name: GB10, architecture: 121, source: *s2}

@@ -1,0 +1,28 @@
+# What the official builds of each ONNX Runtime release need. `cuda` and `cudnn` are those of PyPI's onnxruntime-gpu,
+# and `other_*` those of the build on Microsoft's own feed. `architectures` stands only where the wheel has no PTX.
+- {version: 1.8, python: [3.6, 3.9], numpy2: no, cuda: 11.0.3, cudnn: 8.0.4, tensorrt: 7.2, unconfirmed: [python], source: &s1 "https://onnxruntime.ai/docs/execution-providers/CUDA-ExecutionProvider.html"}
+- {version: 1.9, python: [3.6, 3.9], numpy2: no, cuda: 11.4, cudnn: 8.2.4, tensorrt: 8.0, unconfirmed: [python], source: *s1}
+- {version: 1.10, python: [3.6, 3.9], numpy2: no, cuda: 11.4, cudnn: 8.2.4, tensorrt: 8.0, unconfirmed: [python], source: *s1}
+- {version: 1.11, python: [3.7, 3.9], numpy2: no, cuda: 11.4, cudnn: 8.2.4, tensorrt: 8.2, source: *s1}
+- {version: 1.12, python: [3.7, 3.10], numpy2: no, cuda: 11.4, cudnn: 8.2.4, tensorrt: 8.4, source: *s1}
+- {version: 1.13, python: [3.7, 3.10], numpy2: no, cuda: 11.6, cudnn: 8.2.4, tensorrt: 8.4, source: *s1}
+- {version: 1.14, python: [3.7, 3.10], numpy2: no, cuda: 11.6, cudnn: 8.2.4, tensorrt: 8.5, source: *s1}
+- {version: 1.15, python: [3.8, 3.11], numpy2: no, cuda: 11.8, cudnn: 8.2.4, tensorrt: 8.6, source: *s1}
+- {version: 1.16, python: [3.8, 3.11], numpy2: no, cuda: 11.8, cudnn: 8.2.4, tensorrt: 8.6, source: *s1}
+- {version: 1.17, python: [3.8, 3.12], numpy2: no, cuda: 11.8, cudnn: 8.9, other_cuda: 12.2, other_cudnn: 8.9, tensorrt: 8.6, source: *s1}
+- {version: 1.18, python: [3.8, 3.12], numpy2: no, cuda: 11.8, cudnn: 8.9, other_cuda: 12.2, other_cudnn: 8.9, tensorrt: 10.0, source: *s1}
+- {version: 1.18.1, python: [3.8, 3.12], numpy2: no, cuda: 11.8, cudnn: 8.9, other_cuda: 12.2, other_cudnn: 9, tensorrt: 10.0, source: *s1}
+- {version: 1.19, python: [3.8, 3.12], numpy2: yes, cuda: 12.2, cudnn: 9, other_cuda: 11.8, other_cudnn: 8, tensorrt: 10.2, source: *s1}
+- {version: 1.20, python: [3.10, 3.13], numpy2: yes, cuda: 12.2, cudnn: 9, other_cuda: 11.8, other_cudnn: 8, tensorrt: 10.4, unconfirmed: [tensorrt], source: *s1}
+- {version: 1.21, python: [3.10, 3.13], numpy2: yes, cuda: 12.2, cudnn: 9, tensorrt: 10.8, source: *s1}
+- {version: 1.22, python: [3.10, 3.13], numpy2: yes, cuda: 12.2, cudnn: 9, tensorrt: 10.9, unconfirmed: [tensorrt], source: &s2 "PyPI:onnxruntime-gpu==1.22.0"}
+- {version: 1.23, python: [3.10, 3.13], numpy2: yes, cuda: 12.2, cudnn: 9, tensorrt: 10.9, unconfirmed: [tensorrt], source: &s3 "PyPI:onnxruntime-gpu==1.23.2"}
+- {version: 1.24, python: [3.11, 3.14], numpy2: yes, cuda: 12.8, cudnn: 9, other_cuda: 13.0, other_cudnn: 9, tensorrt: 10, unconfirmed: [tensorrt], source: &s4 "PyPI:onnxruntime-gpu==1.24.4"}
+- {version: 1.25, python: [3.11, 3.14], numpy2: yes, cuda: 12.8, cudnn: 9, other_cuda: 13.0, other_cudnn: 9, tensorrt: 10, unconfirmed: [tensorrt], source: &s5 "PyPI:onnxruntime-gpu==1.25.1"}
+- {version: 1.26, python: [3.11, 3.14], numpy2: yes, cuda: 12.8, cudnn: 9, other_cuda: 13.0, other_cudnn: 9, tensorrt: 10, unconfirmed: [tensorrt], source: &s6 "PyPI:onnxruntime-gpu==1.26.0"}
+- {version: 1.27, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, unconfirmed: [tensorrt], source: &s7 "PyPI:onnxruntime-gpu==1.27.0"}
+- {version: 1.28, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, unconfirmed: [tensorrt], source: &s8 "PyPI:onnxruntime-gpu==1.28.0"}
+- {version: 1.29, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, architectures: [75, 80, 86, 89, 90a, 120a], unconfirmed: [tensorrt, architectures], source: &s9 "PyPI:onnxruntime-gpu==1.29.0"}
+- {version: 1.30, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, architectures: [75, 80, 86, 89, 90a, 120a], unconfirmed: [tensorrt], source: &s10 "PyPI:onnxruntime-gpu==1.30.0"}
+- {version: 1.31, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, architectures: [75, 80, 86, 89, 90a, 120a], unconfirmed: [tensorrt, architectures], source: &s11 "PyPI:onnxruntime-gpu==1.31.1"}
+- {version: 1.32, python: [3.11, 3.14], numpy2: yes, cuda: 13.0, cudnn: 9, other_cuda: 12.8, other_cudnn: 9, tensorrt: 10, architectures: [75, 80, 86, 89, 90a, 120a], source: &s12 "PyPI:onnxruntime-gpu==1.32.0"}

@@ -1,0 +1,137 @@
+# Versions that a vendor has released or documented together. Any two cells of a row are a known-good pair.
+# MindSpore Lite's rows are those of the full MindSpore with the same number. The 1.5.0 rows are patched builds of torch.
+- {cann: 9.1.0, torch: 2.12.0, torch_npu: 2.12.0, python: [3.10, 3.11, 3.12, 3.13, 3.14], source: &s1 "https://github.com/Ascend/pytorch/blob/031eec5ca64b/COMPATIBILITY.md"}
+- {cann: 9.1.0, torch: 2.11.0, torch_npu: 2.11.0, python: [3.10, 3.11, 3.12, 3.13, 3.14], source: *s1}
+- {cann: 9.1.0, torch: 2.10.0, torch_npu: 2.10.0.post4, python: [3.10, 3.11, 3.12, 3.13], source: &s2 "https://gitcode.com/wzyly/pytorch/blob/master/COMPATIBILITY.md"}
+- {cann: 9.1.0, torch: 2.9.0, torch_npu: 2.9.0.post6, python: [3.10, 3.11, 3.12, 3.13], source: *s2}
+- {cann: 9.1.0, torch: 2.7.1, torch_npu: 2.7.1.post8, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s2}
+- {cann: 9.1.0, torch: 2.12.0, torch_npu: 2.12.0.post2, python: [3.10, 3.11, 3.12, 3.13, 3.14], source: *s2}
+- {cann: 9.1.0, torch: 2.11.0, torch_npu: 2.11.0.post2, python: [3.10, 3.11, 3.12, 3.13, 3.14], source: *s2}
+- {cann: 9.1.0, torch: 2.10.0, torch_npu: 2.10.0.post6, python: [3.10, 3.11, 3.12, 3.13], source: *s2}
+- {cann: 9.1.0, torch: 2.9.0, torch_npu: 2.9.0.post8, python: [3.10, 3.11, 3.12, 3.13], source: *s2}
+- {cann: 9.1.0, torch: 2.7.1, torch_npu: 2.7.1.post10, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s2}
+- {cann: 9.0.1, torch: 2.10.0, torch_npu: 2.10.0.post2, python: [3.10, 3.11, 3.12, 3.13], source: &s3 "https://github.com/vllm-project/vllm-ascend/blob/182b75ea84ff/docs/source/community/versioning_policy.md"}
+- {cann: 9.0.0, torch: 2.9.0, torch_npu: 2.9.0.post2, python: [3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 9.0.0, torch: 2.8.0, torch_npu: 2.8.0.post4, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 9.0.0, torch: 2.7.1, torch_npu: 2.7.1.post4, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 9.0.0, torch: 2.10.0, torch_npu: 2.10.0, python: [3.10, 3.11, 3.12, 3.13], source: &s4 "https://gitcode.com/Ascend/pytorch/blob/v2.12.0/README.zh.md"}
+- {cann: 9.0.0, torch: 2.6.0, torch_npu: 2.6.0.post6, python: [3.9, 3.10, 3.11], source: &s5 "PyPI:ascend-deployer==26.0.0"}
+- {cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11, 3.12, 3.13], source: *s3}
+- {cann: 8.5.0, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 8.5.0, torch: 2.8.0, torch_npu: 2.8.0.post2, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 8.5.0, torch: 2.7.1, torch_npu: 2.7.1.post2, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 8.5.0, torch: 2.6.0, torch_npu: 2.6.0.post5, python: [3.9, 3.10, 3.11, 3.12], source: *s1}
+- {cann: 8.5.0, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.8, 3.9, 3.10, 3.11], source: &s6 "https://www.hiascend.com/document/detail/en/mindie/230/envpre/instg/mindie_instg_0094.html"}
+- {cann: 8.3.RC2, torch: 2.8.0, torch_npu: 2.8.0, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s3}
+- {cann: 8.3.RC2, torch: 2.7.1, torch_npu: 2.7.1, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s3}
+- {cann: 8.3.RC2, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.8, 3.9, 3.10, 3.11], source: &s7 "https://www.hiascend.com/document/detail/zh/mindie/22RC1/envdeployment/instg/mindie_instg_0094.html"}
+- {cann: 8.3.RC1, torch: 2.8.0, torch_npu: 2.8.0, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 8.3.RC1, torch: 2.7.1, torch_npu: 2.7.1, python: [3.9, 3.10, 3.11, 3.12, 3.13], source: *s1}
+- {cann: 8.3.RC1, torch: 2.6.0, torch_npu: 2.6.0.post3, python: [3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.3.RC1, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.2.RC1, torch: 2.6.0, torch_npu: 2.6.0, python: [3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.2.RC1, torch: 2.5.1, torch_npu: 2.5.1.post1, python: [3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.2.RC1, torch: 2.1.0, torch_npu: 2.1.0.post13, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.1.RC1, torch: 2.5.1, torch_npu: 2.5.1, python: [3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.1.RC1, torch: 2.4.0, torch_npu: 2.4.0.post4, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.1.RC1, torch: 2.3.1, torch_npu: 2.3.1.post6, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.1.RC1, torch: 2.1.0, torch_npu: 2.1.0.post12, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.0, torch: 2.4.0, torch_npu: 2.4.0.post2, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.0, torch: 2.3.1, torch_npu: 2.3.1.post4, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.0, torch: 2.1.0, torch_npu: 2.1.0.post10, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC3, torch: 2.4.0, torch_npu: 2.4.0, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC3, torch: 2.3.1, torch_npu: 2.3.1.post2, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC3, torch: 2.1.0, torch_npu: 2.1.0.post8, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC2, torch: 2.3.1, torch_npu: 2.3.1, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC2, torch: 2.2.0, torch_npu: 2.2.0.post2, python: [3.8, 3.9, 3.10], source: *s1}
+- {cann: 8.0.RC2, torch: 2.1.0, torch_npu: 2.1.0.post6, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC2, torch: 1.11.0, torch_npu: 1.11.0.post14, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 8.0.RC1, torch: 2.2.0, torch_npu: 2.2.0, python: [3.8, 3.9, 3.10], source: *s1}
+- {cann: 8.0.RC1, torch: 2.1.0, torch_npu: 2.1.0.post4, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 8.0.RC1, torch: 1.11.0, torch_npu: 1.11.0.post11, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 8.0.RC1, torch: 2.1.0, torch_npu: 2.1.0.post3, python: [3.8, 3.9, 3.10, 3.11], source: &s8 "https://github.com/Ascend/pytorch/blob/006ca00290d3/README.md"}
+- {cann: 7.0.0, torch: 2.1.0, torch_npu: 2.1.0, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 7.0.0, torch: 2.0.1, torch_npu: 2.0.1.post1, source: *s1}
+- {cann: 7.0.0, torch: 1.11.0, torch_npu: 1.11.0.post8, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 7.0.RC1, torch: 2.1.0, torch_npu: 2.1.0rc1, python: [3.8, 3.9, 3.10, 3.11], source: *s1}
+- {cann: 7.0.RC1, torch: 2.0.1, torch_npu: 2.0.1, source: *s1}
+- {cann: 7.0.RC1, torch: 1.11.0, torch_npu: 1.11.0.post4, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.3.RC3.1, torch: 1.11.0, torch_npu: 1.11.0.post3, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.3.RC3, torch: 1.11.0, torch_npu: 1.11.0.post2, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.3.RC2, torch: 2.0.1, torch_npu: 2.0.1rc1, source: *s1}
+- {cann: 6.3.RC2, torch: 1.11.0, torch_npu: 1.11.0.post1, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.3.RC2, torch: 1.8.1, torch_npu: 1.8.1.post2, source: *s1}
+- {cann: 6.3.RC1, torch: 1.11.0, torch_npu: 1.11.0, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.3.RC1, torch: 1.8.1, torch_npu: 1.8.1.post1, source: *s1}
+- {cann: 6.0.1, torch: 1.5.0, torch_npu: 1.5.0.post8, python: [3.7, 3.8], source: *s1}
+- {cann: 6.0.1, torch: 1.8.1, torch_npu: 1.8.1, source: *s1}
+- {cann: 6.0.1, torch: 1.11.0, torch_npu: 1.11.0rc2, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 6.0.RC1, torch: 1.5.0, torch_npu: 1.5.0.post7, python: [3.7, 3.8], source: *s1}
+- {cann: 6.0.RC1, torch: 1.8.1, torch_npu: 1.8.1rc3, source: *s1}
+- {cann: 6.0.RC1, torch: 1.11.0, torch_npu: 1.11.0rc1, python: [3.7, 3.8, 3.9, 3.10], source: *s1}
+- {cann: 5.1.RC2, torch: 1.5.0, torch_npu: 1.5.0.post6, python: [3.7, 3.8], source: *s1}
+- {cann: 5.1.RC2, torch: 1.8.1, torch_npu: 1.8.1rc2, source: *s1}
+- {cann: 5.1.RC1, torch: 1.5.0, torch_npu: 1.5.0.post5, python: [3.7, 3.8], source: *s1}
+- {cann: 5.1.RC1, torch: 1.8.1, torch_npu: 1.8.1rc1, source: *s1}
+- {cann: 5.0.4, torch: 1.5.0, torch_npu: 1.5.0.post4, python: [3.7, 3.8], source: *s1}
+- {cann: 5.0.3, torch: 1.5.0, torch_npu: 1.5.0.post3, python: [3.7, 3.8], source: *s1}
+- {cann: 5.0.2, torch: 1.5.0, torch_npu: 1.5.0.post2, python: [3.7, 3.8], source: *s1}
+- {cann: 5.0.3, torch: 1.8.1, unconfirmed: [torch], source: *s1}
+- {mindie: 3.0.0, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.11], source: &s9 "https://gitcode.com/Ascend/release-management/blob/master/MindIE/26.0.0/release.md"}
+- {mindie: 3.0.0, cann: 8.5.1, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.11], source: *s9}
+- {mindie: 2.3.0, cann: 8.5.0, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.11], unconfirmed: [python], source: *s6}
+- {mindie: 2.3.0, cann: 8.5.0, torch: 2.6.0, torch_npu: 2.6.0.post5, python: [3.11], unconfirmed: [python], source: *s6}
+- {mindie: 2.2.RC1, cann: 8.3.RC2, torch: 2.1.0, torch_npu: 2.1.0.post17, python: [3.10, 3.11], source: *s7}
+- {mindie: 2.2.RC1, cann: 8.3.RC2, torch: 2.6.0, torch_npu: 2.6.0.post3, python: [3.10, 3.11], source: *s7}
+- {mindie: 2.1.RC2, cann: 8.2.RC2, torch: 2.1.0, torch_npu: 2.1.0.post13, python: [3.11], source: *s9}
+- {mindie: 2.1.RC2, cann: 8.2.RC2, torch: 2.6.0, torch_npu: 2.6.0, python: [3.11], source: *s9}
+- {mindie: 2.1.RC1, cann: 8.2.RC1, torch: 2.1.0, torch_npu: 2.1.0.post13, python: [3.11], source: &s10 "https://www.hiascend.com/document/detail/zh/mindie/21RC1/envdeployment/instg/mindie_instg_0008.html"}
+- {mindie: 2.1.RC1, cann: 8.2.RC1, torch: 2.6.0, torch_npu: 2.6.0, python: [3.11], source: *s10}
+- {mindie: 2.0.RC1, cann: 8.1.RC1, torch: 2.1.0, torch_npu: 2.1.0.post12, python: [3.11], unconfirmed: [torch, torch_npu], source: &s11 "PyPI:ascend-deployer==7.0rc1"}
+- {mindie: 1.0.0, cann: 8.0.0, torch: 2.1.0, torch_npu: 2.1.0.post10, python: [3.10, 3.11], unconfirmed: [python], source: &s12 "https://www.hiascend.com/doc_center/source/zh/mindie/100/envdeployment/instg/mindie_instg_0008.html"}
+- {mindie: 1.0.RC3, cann: 8.0.RC3, torch: 2.1.0, torch_npu: 2.1.0.post8, python: [3.10], source: &s13 "https://www.hiascend.com/document/detail/zh/mindie/10RC3/envdeployment/instg/mindie_instg_0007.html"}
+- {mindie: 1.0.RC2, cann: 8.0.RC2, torch: 2.1.0, torch_npu: 2.1.0.post6, python: [3.10], source: &s14 "https://www.hiascend.com/document/detail/zh/mindie/10RC2/envdeployment/instg/mindie_instg_0008.html"}
+- {mindie: 1.0.RC2, cann: 8.0.RC2, torch: 1.11.0, torch_npu: 1.11.0.post14, python: [3.10], source: *s14}
+- {mindie: 1.0.RC1, cann: 8.0.RC1, torch: 2.1.0, python: [3.10], unconfirmed: [cann], source: &s15 "https://www.hiascend.com/doc_center/source/zh/mindie/1.0.RC1/envdeployment/instg/mindie_instg_0004.html"}
+- {mindie: 1.0.RC1, cann: 8.0.RC1, torch: 1.11.0, python: [3.10], unconfirmed: [cann], source: *s15}
+- {vllm_ascend: 0.23.0, cann: 9.1.0, torch: 2.10.0, torch_npu: 2.10.0.post4, python: [3.10, 3.11, 3.12], source: *s3}
+- {vllm_ascend: 0.23.0rc1, cann: 9.0.1, torch: 2.10.0, torch_npu: 2.10.0.post2, python: [3.10, 3.11, 3.12], source: *s3}
+- {vllm_ascend: 0.22.1rc1, cann: 9.0.0, torch: 2.10.0, torch_npu: 2.10.0, python: [3.10, 3.11, 3.12], source: *s3}
+- {vllm_ascend: 0.21.0rc1, cann: 9.0.0, torch: 2.10.0, torch_npu: 2.10.0, python: [3.10, 3.11, 3.12], source: *s3}
+- {vllm_ascend: 0.20.2rc1, cann: 9.0.0, torch: 2.10.0, torch_npu: 2.10.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.19.1rc1, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.18.0rc1, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.17.0rc1, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.16.0rc1, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.18.0, cann: 8.5.1, torch: 2.9.0, torch_npu: 2.9.0.post1, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.15.0rc1, cann: 8.5.0, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.14.0rc1, cann: 8.5.0, torch: 2.9.0, torch_npu: 2.9.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.13.0, cann: 8.5.0, torch: 2.8.0, torch_npu: 2.8.0.post2, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.13.0rc1, cann: 8.3.RC2, torch: 2.8.0, torch_npu: 2.8.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.12.0rc1, cann: 8.3.RC2, torch: 2.8.0, torch_npu: 2.8.0, python: [3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.11.0, cann: 8.3.RC2, torch: 2.7.1, torch_npu: 2.7.1.post1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.11.0rc2, cann: 8.3.RC2, torch: 2.7.1, torch_npu: 2.7.1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.9.1, cann: 8.2.RC1, torch: 2.5.1, torch_npu: 2.5.1.post1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.9.0rc2, cann: 8.1.RC1, torch: 2.5.1, torch_npu: 2.5.1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.8.5rc1, cann: 8.1.RC1, torch: 2.5.1, torch_npu: 2.5.1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.7.3, cann: 8.1.RC1, torch: 2.5.1, torch_npu: 2.5.1, python: [3.9, 3.10, 3.11], source: *s3}
+- {vllm_ascend: 0.8.4rc2, cann: 8.0.0, torch: 2.5.1, torch_npu: 2.5.1, python: [3.9, 3.10, 3.11], source: *s3}
+- {mindspore_lite: 2.9.0, cann: 9.0.0, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.7.2, cann: 8.5.0, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.7.1, cann: 8.3.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.7.0rc1, cann: 8.2.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.6.0, cann: 8.2.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.6.0rc1, cann: 8.1.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.4.10, cann: 8.0.0, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.4.0, cann: 8.0.RC3, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.3.0, cann: 8.0.RC2, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.3.0rc2, cann: 8.0.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.3.0rc1, cann: 8.0.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.2.10, cann: 7.0.0, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.2.0, cann: 7.0.RC1, unconfirmed: [mindspore_lite], source: *s5}
+- {mindspore_lite: 2.1.0, cann: 6.3.RC2, unconfirmed: [mindspore_lite], source: *s5}
+- {onnxruntime: 1.22.1, cann: 8.2, source: &s16 "https://onnxruntime.ai/docs/execution-providers/community-maintained/CANN-ExecutionProvider.html"}
+- {onnxruntime: 1.21.0, cann: 8.2, source: *s16}
+- {onnxruntime: 1.20.0, cann: 8.2, source: *s16}
+- {onnxruntime: 1.13.1, cann: 6.0, source: &s17 "https://github.com/microsoft/onnxruntime/blob/38127af37ded/docs/execution-providers/community-maintained/CANN-ExecutionProvider.md"}
+- {onnxruntime: 1.12.1, cann: 6.0, source: *s17}

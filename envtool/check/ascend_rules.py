@@ -1,0 +1,196 @@
+"""The rules for CANN, its driver and what runs on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from envtool.catalog.rows import Pairing
+from envtool.catalog.versions import huawei_version, numbers
+from envtool.check.rule import Rule, Ruling, Verdict, failing, good, not_in_tables
+from envtool.check.stack import Stack, is_listed, released_as
+
+_TORCH_PIN = "the Requires-Dist of PyPI:torch-npu"
+_MINDIE_NUMPY = "https://github.com/Ascend/MindIE-LLM/tree/8b4871ad31f5/docs/zh/user_guide/install"
+_MINDIE_ABI = (
+    "PyPI:torch-npu==2.6.0; https://www.hiascend.com/document/detail/en/mindie/230/envpre/instg/mindie_instg_0094.html"
+)
+
+
+def _rows(stack: Stack, *names: str) -> list[Pairing]:
+    return [
+        row
+        for row in stack.catalog.pairings
+        if all(any(is_listed(name, stack[name], cell) for cell in row.cell(name)) for name in names)
+    ]
+
+
+def _listing(versions: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(versions))
+
+
+def _paired(first: str, second: str, stack: Stack) -> Ruling | None:
+    """Huawei says what it released together, and nothing against other pairs. So those are unknown, not wrong."""
+    if first == "onnxruntime" and not stack.onnxruntime_is_for("npu"):
+        return None
+    if rows := _rows(stack, first, second):
+        if confirmed := [row for row in rows if not {first, second} & set(row.unconfirmed)]:
+            return good(confirmed[0].source)
+        return Ruling(
+            Verdict.KNOWN_GOOD, rows[0].source, "the pairing is derived, not confirmed", "pairing-unconfirmed"
+        )
+    if not (own := [row for row in _rows(stack, first) if row.cell(second)]):
+        return not_in_tables(stack, first)
+    partners = _listing(cell for row in own for cell in row.cell(second))
+    return Ruling(Verdict.UNKNOWN, own[0].source, f"this {first} was released for {second} {partners}")
+
+
+def torch_npu_needs_its_torch(stack: Stack) -> Ruling:
+    torch, needed = Version(stack["torch"]), numbers(stack["torch_npu"])[:3]
+    shortest = min(len(torch.release), len(needed))
+    if torch.release[:shortest] != needed[:shortest]:
+        version = ".".join(map(str, needed))
+        return failing(_TORCH_PIN, f"this torch_npu loads only into torch {version}", fix=f"Use torch {version}.")
+    if (torch.local or "").startswith("cu"):
+        return Ruling(
+            Verdict.UNKNOWN, _TORCH_PIN, "torch_npu asks for a CPU build", fix=f"Use torch {torch.public}+cpu."
+        )
+    return good(rows[0].source) if (rows := _rows(stack, "torch_npu")) else not_in_tables(stack, "torch_npu")
+
+
+def torch_npu_on_cann(stack: Stack) -> Ruling | None:
+    if not _rows(stack, "torch_npu", "cann"):
+        for row in stack.catalog.tolerances:
+            oldest, newest = map(huawei_version, row.cann)
+            cann = released_as(stack["cann"])
+            is_named = any(is_listed("torch_npu", stack["torch_npu"], version) for version in row.torch_npu)
+            if is_named and oldest <= cann <= newest and cann.number is not None and not cann.preview:
+                reason = f"Huawei declares this torch_npu compatible with CANN {oldest} to {newest}"
+                return Ruling(Verdict.COMPATIBLE, row.source, reason)
+    return _paired("torch_npu", "cann", stack)
+
+
+def torch_on_cann(stack: Stack) -> Ruling | None:
+    return None if "torch_npu" in stack else _paired("cann", "torch", stack)
+
+
+def python_for_torch_npu(stack: Stack) -> Ruling | None:
+    if not (rows := [row for row in _rows(stack, "torch_npu") if row.python]):
+        return None
+    if _rows(stack, "torch_npu", "python"):
+        return good(rows[0].source)
+    return failing(rows[0].source, f"this torch_npu is made for Python {_listing(rows[0].python)}")
+
+
+def python_for_cann(stack: Stack) -> Ruling:
+    needs = stack.catalog.needs_of_cann(stack["cann"])
+    oldest, newest = needs.python
+    if numbers(oldest) <= numbers(stack["python"])[:2] <= numbers(newest) or _rows(stack, "cann", "python"):
+        return good(needs.source)
+    return Ruling(Verdict.UNKNOWN, needs.source, f"this CANN is documented for Python {oldest} to {newest}")
+
+
+def numpy_for_cann(stack: Stack) -> Ruling:
+    needs = stack.catalog.needs_of_cann(stack["cann"])
+    if SpecifierSet(needs.numpy).contains(stack["numpy"], prereleases=True):
+        return good(needs.source)
+    reason = f"this CANN asks for numpy{needs.numpy}"
+    if (1, 25) <= numbers(stack["numpy"]) < (2,):
+        return Ruling(Verdict.COMPATIBLE, _MINDIE_NUMPY, f"{reason}, but Huawei's own MindIE runs on 1.26")
+    if numbers(stack["numpy"]) >= (2,) and needs.numpy2_fails:
+        return Ruling(
+            Verdict.INCOMPATIBLE, needs.source, f"{reason}, and uses names that NumPy 2 removed", "numpy2-abi"
+        )
+    return Ruling(Verdict.UNKNOWN, needs.source, reason)
+
+
+def driver_for_cann(stack: Stack) -> Ruling | None:
+    if stack.has_nvidia_driver:
+        return None
+    rows = [row for row in stack.catalog.drivers if is_listed("cann", stack["cann"], row.cann)]
+    found = {row.relation: row for row in reversed(rows) if is_listed("driver", stack["driver"], row.driver)}
+    if "paired" in found:
+        return good(found["paired"].source)
+    if "compatible" in found:
+        return Ruling(Verdict.COMPATIBLE, found["compatible"].source, "Huawei declares them compatible")
+    if "incompatible" in found:
+        return failing(found["incompatible"].source, "Huawei declares them incompatible")
+    for row in rows:
+        if row.relation == "incompatible" and huawei_version(stack["driver"]) < huawei_version(row.driver):
+            return failing(row.source, f"Huawei declares even the newer driver {row.driver} incompatible")
+    if not rows:
+        return Ruling(Verdict.UNKNOWN, "envtool's catalogue", "no driver is listed for this CANN", "version-unknown")
+    listed = _listing(map(str, sorted(huawei_version(row.driver) for row in rows if row.relation != "incompatible")))
+    is_older = all(huawei_version(stack["driver"]).line < huawei_version(row.driver).line for row in rows)
+    reason = f"Huawei lists only {listed} for this CANN"
+    return Ruling(Verdict.UNKNOWN, rows[0].source, reason, "" if is_older else "version-unknown")
+
+
+def firmware_for_driver(stack: Stack) -> Ruling | None:
+    rows = [row for row in stack.catalog.drivers if row.firmware and is_listed("driver", stack["driver"], row.driver)]
+    if not rows:
+        return None
+    if same := [row for row in rows if is_listed("firmware", stack["firmware"], row.firmware)]:
+        return good(same[0].source)
+    return Ruling(Verdict.UNKNOWN, rows[0].source, f"this driver came with {_listing(row.firmware for row in rows)}")
+
+
+def chip_on_cann(stack: Stack) -> Ruling:
+    chip = stack.chip
+    kernels = [row for row in stack.catalog.files if row.component == "kernels" and row.chip == chip.name]
+    if rows := [row for row in kernels if is_listed("cann", str(released_as(stack["cann"]).release), row.version)]:
+        return good(rows[0].source)
+    if chip.first_cann and huawei_version(stack["cann"]) < huawei_version(chip.first_cann):
+        return failing(chip.source, f"CANN supports this chip from {chip.first_cann} on")
+    return Ruling(Verdict.UNKNOWN, chip.source, f"no {chip.name} kernels of this CANN are known")
+
+
+def chip_for_torch_npu(stack: Stack) -> Ruling | None:
+    first_cann, rows = stack.chip.first_cann, [row for row in _rows(stack, "torch_npu") if row.cann]
+    if not (first_cann and rows):
+        return None
+    if any(huawei_version(row.cann) >= huawei_version(first_cann) for row in rows):
+        return good(rows[0].source)
+    return failing(rows[0].source, f"this torch_npu is older than the chip, which came with CANN {first_cann}")
+
+
+def abi_for_mindie(stack: Stack) -> Ruling | None:
+    """Huawei ships MindIE for torch 2.1 with ABI 0, and for later ones with ABI 1."""
+    if "arch" not in stack or not _rows(stack, "mindie", "torch"):
+        return None
+    shipped = "0" if numbers(stack["torch"]) < (2, 2) else "1"
+    if stack.catalog.cxx11_abi(stack["torch"], stack["arch"]) == shipped:
+        return None
+    return Ruling(Verdict.UNKNOWN, _MINDIE_ABI, f"on {stack['arch']} their published builds have different C++ ABIs")
+
+
+_PAIRED = {
+    "mindie": ("mindie-version-mismatch", ("cann", "torch", "torch_npu", "python")),
+    "vllm_ascend": ("torch-npu-too-old-for-app", ("torch", "torch_npu")),
+}
+RULES = (
+    Rule(("torch_npu", "torch"), "torch-torch-npu-mismatch", torch_npu_needs_its_torch, always_holds=True),
+    Rule(("torch_npu", "cann"), "cann-torch-npu-mismatch", torch_npu_on_cann),
+    Rule(("torch", "cann"), "cann-torch-npu-mismatch", torch_on_cann),
+    *(
+        Rule((name, other), cause, partial(_paired, name, other))
+        for name, (cause, rest) in _PAIRED.items()
+        for other in rest
+    ),
+    *(
+        Rule((name, "cann"), "framework-cann-mismatch", partial(_paired, name, "cann"))
+        for name in ("vllm_ascend", "mindspore_lite", "onnxruntime")
+    ),
+    Rule(("vllm_ascend", "python"), "python-unsupported", partial(_paired, "vllm_ascend", "python")),
+    Rule(("mindie", "torch"), "cxx11-abi-mismatch", abi_for_mindie),
+    Rule(("torch_npu", "python"), "torch-npu-wheel-unavailable", python_for_torch_npu),
+    Rule(("cann", "python"), "python-unsupported", python_for_cann),
+    Rule(("cann", "numpy"), "numpy-unsupported", numpy_for_cann),
+    Rule(("cann", "driver"), "driver-too-old-for-cann", driver_for_cann),
+    Rule(("driver", "firmware"), "firmware-driver-mismatch", firmware_for_driver),
+    Rule(("cann", "soc"), "soc-version-mismatch", chip_on_cann),
+    Rule(("torch_npu", "soc"), "soc-version-mismatch", chip_for_torch_npu),
+)

@@ -1,0 +1,118 @@
+"""Applies the rules to a stack, and looks for the smallest change that mends each clash."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from envtool.catalog.tables import BARE_910B
+from envtool.catalog.versions import huawei_version
+from envtool.check import ascend_rules, cuda_rules, python_rules
+from envtool.check.known import is_newer_than_the_tables, known_versions
+from envtool.check.rule import Rule, Ruling, Verdict
+from envtool.check.stack import Stack, is_before, is_huawei
+from envtool.findings import Finding, Severity, ranked
+
+_RULES = (*ascend_rules.RULES, *cuda_rules.RULES, *python_rules.RULES)
+_SEVERITIES: dict[Verdict, Severity] = {Verdict.INCOMPATIBLE: "error", Verdict.UNKNOWN: "warning"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    names: tuple[str, str]
+    verdict: Verdict
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    stack: Stack
+    pairs: tuple[Pair, ...]
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of the weakest pair that a rule covers."""
+        return min((pair.verdict for pair in self.pairs), default=Verdict.UNKNOWN)
+
+    @property
+    def not_judged(self) -> list[str]:
+        judged = {name for pair in self.pairs for name in pair.names}
+        return [*(self.stack.label(name) for name in self.stack.versions if name not in judged), *self.stack.left_out]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": str(self.verdict),
+            "versions": dict(self.stack.versions),
+            "pairs": [{**asdict(pair), "verdict": str(pair.verdict)} for pair in self.pairs],
+            "not_judged": self.not_judged,
+            "findings": [finding.as_json() for finding in self.findings],
+        }
+
+
+def judge(stack: Stack, *, advise: bool = True) -> CheckReport:
+    """Without `advise` there are no findings, which spares the search for other versions."""
+    rulings = _rulings(stack)
+    pairs = tuple(Pair(rule.names, ruling.verdict, ruling.source, ruling.reason) for rule, ruling in rulings)
+    if not advise:
+        return CheckReport(stack, pairs)
+    findings = [_finding(stack, rule, ruling) for rule, ruling in rulings if ruling.reason]
+    return CheckReport(stack, pairs, ranked([*findings, *_chip_name_findings(stack)]))
+
+
+def _rulings(stack: Stack) -> list[tuple[Rule, Ruling]]:
+    return [(rule, ruling) for rule in _RULES if (ruling := _ruling(rule, stack))]
+
+
+def _ruling(rule: Rule, stack: Stack) -> Ruling | None:
+    if not all(name in stack for name in rule.names) or not (ruling := rule.judge(stack)):
+        return None
+    # A newer driver serves every older CUDA. Of any other version beyond the tables we know nothing.
+    names = [name for name in rule.names if not (name == "driver" and stack.has_nvidia_driver)]
+    if ruling.verdict is not Verdict.UNKNOWN and not (rule.always_holds and ruling.verdict is Verdict.INCOMPATIBLE):
+        for name in names:
+            if name != "numpy" and is_newer_than_the_tables(stack, name):
+                return Ruling(
+                    Verdict.UNKNOWN, ruling.source, f"{stack.label(name)} is newer than the tables", "version-unknown"
+                )
+    return ruling
+
+
+def _finding(stack: Stack, rule: Rule, ruling: Ruling) -> Finding:
+    first, second = map(stack.label, rule.names)
+    fix = "Nothing needs to change." if ruling.verdict is Verdict.KNOWN_GOOD else _advice(stack, rule, ruling)
+    message, severity = f"{first} with {second}: {ruling.reason}.", _SEVERITIES.get(ruling.verdict, "info")
+    return replace(stack.catalog.finding(ruling.cause or rule.cause, message, severity, fix), source=ruling.source)
+
+
+def _advice(stack: Stack, rule: Rule, ruling: Ruling) -> str:
+    """For each side, the version that suits the whole stack best, and among equals the nearest."""
+    options = []
+    for name in rule.names:
+        versions = known_versions(stack, name)
+        position = sum(is_before(name, version, stack[name]) for version in versions) - 0.25
+        better = []
+        for index, version in enumerate(versions):
+            changed = replace(stack, versions={**stack.versions, name: version})
+            if (new := _ruling(rule, changed)) and new.verdict > max(ruling.verdict, Verdict.UNKNOWN):
+                verdicts = [each.verdict for _, each in _rulings(changed)]
+                is_line = is_huawei(name, version) and huawei_version(version).number is None
+                better.append(
+                    ([*map(verdicts.count, Verdict)][:-1], is_line, abs(index - position), f"{name} {version}")
+                )
+        options += sorted(better)[:1]
+    changes = ", or ".join(option[-1] for option in sorted(options))
+    if ruling.fix and (not changes or ruling.fix.removeprefix("Use ").rstrip(".") not in changes):
+        return f"{ruling.fix} Or use {changes}." if changes else ruling.fix
+    return f"Use {changes}." if changes else ""
+
+
+def _chip_name_findings(stack: Stack) -> list[Finding]:
+    name = re.sub(r"^ascend\s*", "", stack.versions.get("soc", "").lower()) if not stack.chip_family else ""
+    messages = {
+        "910b": f"{BARE_910B} For an Atlas A2, give the whole name, such as 910B4.",
+        "910": "Taking this for an Atlas A3, as npu-smi does. For the first generation, give 910A or 910ProB.",
+    }
+    return [stack.catalog.finding("chip-name-ambiguous", messages[name], "warning")] if name in messages else []

@@ -1,0 +1,73 @@
+"""The rules for torch and ONNX Runtime that hold on any device."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from envtool.catalog.rows import OnnxRuntimeRelease, TorchRelease
+from envtool.catalog.versions import numbers
+from envtool.check.rule import Rule, Ruling, Verdict, failing, good, not_in_tables
+from envtool.check.stack import Stack, is_listed
+
+
+def _release(name: str, stack: Stack) -> TorchRelease | OnnxRuntimeRelease | None:
+    return (
+        stack.catalog.torch_release(stack[name]) if name == "torch" else stack.catalog.onnxruntime_release(stack[name])
+    )
+
+
+def _unlisted(name: str, stack: Stack) -> Ruling | None:
+    """Huawei's own rules cover the old releases of torch that only its tables have."""
+    is_huaweis = name == "torch" and any(
+        is_listed(name, stack[name], v) for row in stack.catalog.pairings for v in row.cell(name)
+    )
+    return None if is_huaweis else not_in_tables(stack, name)
+
+
+def python_for(name: str, stack: Stack) -> Ruling | None:
+    if not (row := _release(name, stack)):
+        return _unlisted(name, stack)
+    oldest, newest = row.python
+    if numbers(oldest) <= numbers(stack["python"])[:2] <= numbers(newest):
+        return good(row.source)
+    return failing(
+        row.source, f"it has wheels for Python {oldest} to {newest}", confirmed="python" not in row.unconfirmed
+    )
+
+
+def numpy_for(name: str, stack: Stack) -> Ruling | None:
+    if not (row := _release(name, stack)):
+        return _unlisted(name, stack)
+    if row.numpy2 or numbers(stack["numpy"]) < (2,):
+        return good(row.source)
+    return failing(row.source, f"this {name} was compiled for NumPy 1")
+
+
+def torchvision_for_torch(stack: Stack) -> Ruling | None:
+    if not (row := stack.catalog.torch_release(stack["torch"])):
+        return not_in_tables(stack, "torch")
+    wanted, given = partner_torchvision(row, stack["torch"]), numbers(stack["torchvision"])
+    if given == numbers(wanted)[: len(given)] or (stack["torch"].count(".") == 1 and given[:2] == numbers(wanted)[:2]):
+        return good(row.source)
+    reason = f"this torch was released with torchvision {wanted}"
+    if given >= (0, 29) and numbers(stack["torch"]) >= (2, 14):
+        return Ruling(Verdict.UNKNOWN, row.source, f"{reason}, though from 0.29 torchvision no longer pins it")
+    confirmed = given[:2] != numbers(wanted)[:2] and "torchvision" not in row.unconfirmed
+    return failing(row.source, reason, confirmed=confirmed, fix=f"Use torchvision {wanted}.")
+
+
+def partner_torchvision(row: TorchRelease, torch: str) -> str:
+    """Their patch releases come out in step."""
+    major, minor, patch = (*numbers(row.torchvision), 0)[:3]
+    steps = numbers(torch)[2] - (*numbers(row.version), 0)[2] if len(numbers(torch)) > 2 else 0
+    return f"{major}.{minor}.{max(0, patch + steps)}"
+
+
+RULES = (
+    *(Rule((name, "python"), "python-unsupported", partial(python_for, name)) for name in ("torch", "onnxruntime")),
+    *(
+        Rule((name, "numpy"), "numpy2-abi", partial(numpy_for, name), always_holds=True)
+        for name in ("torch", "onnxruntime")
+    ),
+    Rule(("torch", "torchvision"), "torchvision-mismatch", torchvision_for_torch),
+)

@@ -1,0 +1,84 @@
+"""Which recipes run on a given machine, or have the versions that someone wants."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from envtool.catalog.versions import huawei_version, numbers
+from envtool.check.drivers import DriverUpgrade, driver_upgrade
+from envtool.check.judge import judge
+from envtool.check.rule import Verdict
+from envtool.check.stack import HARDWARE, Stack, is_huawei, is_listed
+from envtool.platforms import Platform
+from envtool.recipe.model import Recipe
+
+_LAYERED_ON_TOP = ("mindie", "mindspore_lite", "tensorrt", "torchvision")
+_DEVICES = {"npu": "an Ascend NPU", "cuda": "an NVIDIA GPU"}
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    recipe: Recipe
+    """For the machine's chip, if it has kernels for that."""
+    verdict: Verdict | None
+    """None when it is out for another reason than its versions."""
+    reasons: tuple[str, ...]
+    upgrade: DriverUpgrade | None = None
+
+    @property
+    def runs(self) -> bool:
+        return self.verdict is not None and self.verdict is not Verdict.INCOMPATIBLE
+
+
+def weigh(recipe: Recipe, own: Stack, wanted: Stack) -> Suggestion:
+    """`own` holds the recipe's versions, and `wanted` the machine's facts and the user's wishes."""
+    if obstacle := _obstacle(recipe, own, wanted):
+        return Suggestion(recipe, None, (obstacle,))
+    facts = {name: wanted[name] for name in (*HARDWARE, "gcc") if name in wanted and recipe.device != "cpu"}
+    if "soc" in facts:
+        recipe = replace(recipe, chip=wanted.chip.name)
+    stack = replace(own, versions={**own.versions, **facts}, chip_family=recipe.chip)
+    report = judge(stack, advise=False)
+    weak = [pair for pair in report.pairs if pair.verdict is report.verdict and pair.verdict < Verdict.KNOWN_GOOD]
+    reasons = tuple(f"{' with '.join(map(stack.label, pair.names))}: {pair.reason}" for pair in weak)[:1]
+    in_the_way = [pair for pair in report.pairs if pair.verdict < Verdict.COMPATIBLE]
+    only_the_driver = in_the_way and all("driver" in pair.names for pair in in_the_way)
+    return Suggestion(recipe, report.verdict, reasons, driver_upgrade(stack) if only_the_driver else None)
+
+
+def rank(suggestion: Suggestion) -> tuple[object, ...]:
+    """Sort descending: made for the device, the surest, nothing that was not asked for, and then the newest."""
+    recipe = suggestion.recipe
+    plain = not recipe.pip and not recipe.stack.keys() & set(_LAYERED_ON_TOP)
+    cann = huawei_version(recipe.stack.get("cann", "0.0"))
+    # With a driver that no table lists, the oldest CANN is the likeliest to work.
+    age = -1 if suggestion.upgrade else 1
+    release = (age * cann.major, age * cann.minor, numbers(recipe.stack.get("torch", "")))
+    verdict = -1 if suggestion.verdict is None else suggestion.verdict
+    return suggestion.runs, recipe.device != "cpu", verdict, bool(suggestion.upgrade), plain, release
+
+
+def _obstacle(recipe: Recipe, own: Stack, wanted: Stack) -> str:
+    has_only_a_cpu = wanted.device == "cpu" and wanted.versions.keys() <= {"arch"}
+    if recipe.device != "cpu" and recipe.device != wanted.device and (wanted.device != "cpu" or has_only_a_cpu):
+        return f"needs {_DEVICES[recipe.device]}"
+    if "arch" in wanted and Platform.parse(wanted["arch"]) not in recipe.platforms:
+        return f"is not for {wanted['arch']}"
+    if "soc" in wanted and recipe.chips and wanted.chip.name not in recipe.chips:
+        return f"has no kernels for {wanted['soc']} ({wanted.chip.name})"
+    for name in wanted.versions:
+        if name not in (*HARDWARE, "gcc"):
+            if name not in own:
+                return f"has no {name}"
+            if not _has(name, own[name], wanted[name]):
+                return f"has {own.label(name)}, not {wanted[name]}"
+    return ""
+
+
+def _has(name: str, version: str, wish: str) -> bool:
+    if is_huawei(name, version):
+        return is_listed(name, version, wish) or is_listed(name, wish, version)
+    if ".post" in wish:
+        return version == wish
+    shortest = min(len(numbers(version)), len(numbers(wish)))
+    return numbers(version)[:shortest] == numbers(wish)[:shortest]

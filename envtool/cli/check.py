@@ -1,0 +1,43 @@
+from __future__ import annotations
+
+import click
+
+from envtool import api
+from envtool.check.rule import Verdict
+from envtool.cli import options
+from envtool.cli.output import coloured, print_findings, print_json, print_table
+
+
+@click.command("check")
+@click.argument("arguments", nargs=-1, metavar="[RECIPE | FILE] [NAME=VERSION]...")
+@click.option("--strict", is_flag=True, help="Exit 1 unless the verdict is known-good.")
+@options.as_json
+def command(arguments: tuple[str, ...], strict: bool, as_json: bool) -> int:
+    """Do these versions fit together, and why. FILE is a requirements file, or the output of `pip freeze`.
+
+    NAME is one of cann, driver, firmware, soc, python, torch, torch_npu, torchvision, numpy, mindie, mindspore_lite,
+    vllm_ascend, cuda, cudnn, tensorrt, onnxruntime, gpu, gcc and arch.
+
+    \b
+    Examples:
+      envtool check cann=8.0.RC2 torch=2.1.0 torch_npu=2.1.0.post10
+      envtool check cann8.0-torch2.1 driver=24.1.rc2
+      pip freeze | envtool check - cann=8.0.0
+    """
+    options.show_progress()
+    pairs = [word for word in arguments if "=" in word and not word.startswith(("/", "."))]
+    subjects = ["/dev/stdin" if word == "-" else word for word in arguments if word not in pairs]
+    if len(subjects) > 1:
+        raise click.UsageError(f"expected one recipe or file and NAME=VERSION pairs, not {' and '.join(subjects)}")
+    report = api.check(subjects[0] if subjects else None, pairs)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        print_table(
+            [(coloured(str(pair.verdict)), " with ".join(map(report.stack.label, pair.names))) for pair in report.pairs]
+        )
+        print_findings(report.findings)
+        if report.not_judged:
+            click.echo(f"Not judged: {', '.join(report.not_judged)}")
+        click.echo(f"Verdict: {coloured(str(report.verdict))}{'' if report.pairs else ' (no rule covers these)'}")
+    return int(report.verdict < (Verdict.KNOWN_GOOD if strict else Verdict.UNKNOWN))

@@ -1,0 +1,81 @@
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from envtool import api
+from envtool.check.stack import Stack
+from envtool.check.suggest import Suggestion
+from envtool.cli import options
+from envtool.cli.output import coloured, print_json, print_table
+from envtool.errors import InputError
+from envtool.platforms import Platform
+
+
+@click.command("suggest")
+@click.argument("versions", nargs=-1, metavar="[NAME=VERSION]...")
+@click.option("--host", metavar="FILE", type=Path, help="Another machine, as `envtool doctor --json` describes it.")
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write a recipe that extends the best one.")
+@options.as_json
+def command(versions: tuple[str, ...], host: Path | None, output: Path | None, as_json: bool) -> int:
+    """What can I run: on this machine, on another, or with these versions. Exits 1 if no recipe fits.
+
+    \b
+    Example:
+      envtool suggest driver=24.1.rc2 soc=910B4 torch=2.1 -o my-app.yaml
+    """
+    options.show_progress()
+    if output and output.exists():
+        raise InputError(f"{output} exists already", "Name a new file.")
+    given, suggestions = api.suggest(versions, host=host)
+    fitting = [each for each in suggestions if each.runs]
+    others = [each for each in suggestions if not each.runs]
+    if output and fitting:
+        output.write_text(_starter(fitting[0], given), encoding="utf-8")
+    if as_json:
+        recipes = {"recipes": list(map(_as_json, fitting)), "excluded": list(map(_as_json, others))}
+        print_json({"given": dict(given.versions), **recipes, "written": output if fitting else None, "findings": []})
+        return int(not fitting)
+    click.echo(f"For {', '.join(map(given.label, given.versions))}:")
+    print_table([(each.recipe.name, coloured(str(each.verdict)), "; ".join(each.reasons)) for each in fitting])
+    click.echo("\nOut:" if fitting else "No recipe fits.")
+    print_table([(each.recipe.name, "; ".join(each.reasons)) for each in others])
+    _print_upgrades(suggestions)
+    if fitting:
+        best = fitting[0].recipe
+        target = output or f"{best.name}{f' --chip {best.chip}' if 'soc' in given and best.chip else ''}"
+        click.echo(f"\nNext: envtool build {target}")
+    return int(not fitting)
+
+
+def _print_upgrades(suggestions: list[Suggestion]) -> None:
+    """The steps for the best recipe that needs them. `--json` has those of each."""
+    if not (upgrade := next((each.upgrade for each in suggestions if each.upgrade), None)):
+        return
+    names = ", ".join(each.recipe.name for each in suggestions if each.upgrade == upgrade)
+    click.echo(f"\nOnly the driver is in the way of {names}. To get driver {upgrade.driver}:")
+    print_table([(f"  {number}.", step) for number, step in enumerate(upgrade.steps, 1)])
+    for url in upgrade.files:
+        click.echo(f"  {url}")
+
+
+def _as_json(suggestion: Suggestion) -> dict[str, Any]:
+    return {
+        "name": suggestion.recipe.name,
+        "chip": suggestion.recipe.chip or None,
+        "verdict": None if suggestion.verdict is None else str(suggestion.verdict),
+        "reasons": suggestion.reasons,
+        "driver_upgrade": suggestion.upgrade and asdict(suggestion.upgrade),
+    }
+
+
+def _starter(suggestion: Suggestion, given: Stack) -> str:
+    recipe = suggestion.recipe
+    lines = [f"extends: {json.dumps(recipe.name)}"]
+    lines += [f"chip: {recipe.chip}"] if recipe.chip else []
+    lines += [f"platforms: [{Platform.parse(given['arch'])}]"] if "arch" in given else []
+    return "\n".join([*lines, "pip: []  # your Python packages", "apt: []  # your OS packages", ""])

@@ -1,0 +1,6 @@
+description: PyTorch 2.4 on CANN 8.0.0
+extends: cann8.0-torch2.1
+torch: 2.4.0
+torch_npu: 2.4.0.post2
+evidence:
+  paired: Huawei released them together (https://github.com/Ascend/pytorch/blob/031eec5ca64b/COMPATIBILITY.md).
