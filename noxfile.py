@@ -82,4 +82,11 @@ def demo(session: nox.Session) -> None:
 def generate(session: nox.Session) -> None:
     """Write the files that follow from the recipes; with `-- --locks`, the locks too."""
     install(session)
-    session.run("python", "scripts/generate.py", *session.posargs)
+    session.run("python", "-m", "scripts.generate", *session.posargs)
+
+
+@nox.session
+def audit(session: nox.Session) -> None:
+    """Compare the catalogue with the published wheels."""
+    install(session)
+    session.run("python", "-m", "scripts.audit")

@@ -12,6 +12,7 @@ from envtool.lock.resolve import resolve
 from envtool.lock.target import WheelTarget
 from envtool.settings import load_settings
 from envtool.workspace import Workspace
+from scripts import compatibility
 
 
 def write_locks(workspace, recipe):
@@ -38,6 +39,7 @@ def main(data_dir):
         (shipped.TEMPLATES.parent / f"{recipe.name}.Dockerfile").write_text(text)
         if wanted is not None and (recipe.name in wanted or not wanted):
             write_locks(workspace, recipe)
+    Path("docs/compatibility.md").write_text(compatibility.page(workspace.catalog, workspace.recipes.load_all()))
 
 
 if __name__ == "__main__":

@@ -172,3 +172,21 @@ def test_a_damaged_lock_is_refused(write, change, message):
     change(content)
     with pytest.raises(InputError, match=message):
         read_lock(write("a.lock", json.dumps(content)))
+
+
+def test_tensorrt_is_locked_once_the_user_supplies_it(world, write, envtool):
+    publish(world, "onnxruntime-gpu", "1.22.0")
+    recipe = write("app.yaml", "cuda: '12.8'\nonnxruntime: 1.22.0\ntensorrt: '10.9'\nsupply: the wheel.")
+    assert "You must supply the wheel." in envtool("lock", recipe, status=3).stderr
+    for version in ("10.9.0.34", "11.0"):
+        publish(world, "tensorrt-cu12-libs", version)
+    envtool("lock", recipe)
+    assert locked().versions()["tensorrt-cu12-libs"] == "10.9.0.34"
+    assert "site-packages/tensorrt_libs" in envtool("render", recipe).stdout
+
+
+def test_ubuntu_comes_from_its_own_mirror(world, signer, write, envtool, monkeypatch):
+    archive.publish_suite(world, signer, "/ubuntu", "jammy", archive.SYSTEM, components=("main", "universe"))
+    monkeypatch.setenv("ENVTOOL_UBUNTU_MIRROR", f"{world.url}/ubuntu")
+    envtool("render", write("app.yaml", STACK + "os: ubuntu22.04"), "-o", "context")
+    assert (locked().target.python, world.asked_for("/debian")) == ("3.10", [])

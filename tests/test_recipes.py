@@ -1,8 +1,13 @@
-import pytest
+import json
 
-from envtool import api
+import jsonschema
+import pytest
+import yaml
+
+from envtool import api, shipped
 from envtool.errors import InputError
 from envtool.platforms import Platform
+from envtool.recipe.loader import KEYS
 
 
 def test_a_child_adds_to_its_parent_but_has_no_claim_to_its_evidence(write):
@@ -73,3 +78,25 @@ def test_a_recipe_on_the_search_path_can_hide_and_extend_a_shipped_one(write, mo
 )
 def test_names_from_npu_smi(workspace, name, family):
     assert workspace.catalog.chip_model(name).name == family
+
+
+def test_requirements_files_add_packages_and_constraints(write):
+    write("deps/pins.txt", "six<2")
+    write("deps/all.txt", "\ufeff-i https://example.org\r\n-c pins.txt\r\nPyYAML >= 6  # why\r\n")
+    recipe = api.load(write("a.yaml", "extends: cpu-ort\nrequirements: deps/all.txt"))
+    assert (recipe.pip, recipe.constraints) == (("pyyaml>=6",), ("six<2",))
+    write("deps/all.txt", "six\n-e .\n-r all.txt")
+    with pytest.raises(InputError, match="includes itself"):
+        api.load("a.yaml")
+    write("deps/all.txt", "six\n-e .\ngit+https://me:secret@example.org/a")
+    with pytest.raises(InputError, match=r"(?s)all\.txt:2: .*all\.txt:3: .*\*\*\*@"):
+        api.load("a.yaml")
+
+
+def test_the_schema_knows_every_key_and_accepts_the_shipped_recipes():
+    schema = json.loads((shipped.RECIPES / "recipe.schema.json").read_text())
+    assert set(schema["properties"]) == set(KEYS)
+    for path in shipped.RECIPES.glob("*.yaml"):
+        jsonschema.validate(yaml.safe_load(path.read_text()), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"extends": "cpu-ort", "chpi": "310p"}, schema)

@@ -12,7 +12,6 @@ from envtool.files import sha256_of
 from envtool.lock import places, vendor
 from envtool.lock.fetch import fetch
 from envtool.lock.target import WheelTarget
-from envtool.platforms import Platform
 from envtool.settings import load_settings
 from envtool.workspace import Workspace
 from tests.rig import installers

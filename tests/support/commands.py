@@ -32,7 +32,7 @@ class Result:
         return {check["name"]: check["status"] for check in self.json["checks"]}
 
     def expect(self, status):
-        assert self.status == status, f"{self.stdout}\n{self.stderr}"
+        assert status in (None, self.status), f"{self.stdout}\n{self.stderr}"
         assert "Traceback" not in self.stderr
         return self
 

@@ -1,0 +1,108 @@
+"""`nox -s audit`: compares the catalogue with the published wheels. Exits 1 if one contradicts it."""
+
+import re
+import sys
+
+from envtool.catalog.versions import numbers
+from envtool.errors import ResolveError
+from envtool.lock.target import WheelTarget
+from envtool.lock.wheels import Resolver
+from envtool.platforms import Platform
+from envtool.settings import load_settings
+from envtool.workspace import Workspace
+
+
+def resolved(workspace, requirements, python, *options, platform=Platform.AMD64):
+    """Versions by name, or None if there are no such wheels."""
+    with workspace.cache.scratch() as folder:
+        resolver = Resolver(
+            workspace, WheelTarget(platform, python, "2.39"), workspace.network.index.without_extras(), folder
+        )
+        try:
+            return {name: package.version for name, package in resolver.compile(requirements, *options).items()}
+        except ResolveError as error:
+            if "No solution" not in error.message:
+                raise
+            return None
+
+
+def pinned(versions, pattern):
+    return next((version for name, version in versions.items() if re.fullmatch(pattern, name)), None)
+
+
+def new_releases(workspace):
+    catalog = workspace.catalog
+    tables = {
+        "torch": [row.version for row in catalog.torch],
+        "onnxruntime-gpu": [row.version for row in catalog.onnxruntime],
+        "torch-npu": [row.torch_npu for row in catalog.pairings if row.torch_npu],
+    }
+    for name, known in tables.items():
+        newest = resolved(workspace, [name], "3.12", "--no-deps")[name]
+        if numbers(newest)[:2] > max(numbers(version)[:2] for version in known):
+            yield "new", f"{name} {newest}"
+    for torch in sorted({row.torch for row in catalog.pairings if numbers(row.torch) >= (2, 1)}, key=numbers):
+        found = resolved(workspace, [f"torch-npu=={torch}.*"], "3.10", "--no-deps")
+        if found and found["torch-npu"] not in tables["torch-npu"]:
+            yield "new", f"torch-npu {found['torch-npu']}"
+
+
+def torch_rows(workspace):
+    for row in (row for row in workspace.catalog.torch if numbers(row.version) >= (1, 13)):
+        found = resolved(
+            workspace,
+            [f"torch=={row.version}", f"torchvision=={row.torchvision}"],
+            max(row.python[0], "3.10", key=numbers),
+        )
+        if not found:
+            yield "contradicted", f"torch {row.version} does not resolve with torchvision {row.torchvision}"
+            continue
+        for name, listed, pattern in (
+            ("CUDA", row.cuda, r"nvidia-cuda-runtime(-cu\d+)?"),
+            ("cuDNN", row.cudnn, r"nvidia-cudnn-cu\d+"),
+        ):
+            actual = pinned(found, pattern)
+            agrees = actual and numbers(actual)[:2] == numbers(listed)[:2]
+            yield (
+                "agrees" if agrees else "contradicted",
+                f"torch {row.version} pins {name} {actual}; the table has {listed}",
+            )
+
+
+def onnxruntime_rows(workspace):
+    for row in (row for row in workspace.catalog.onnxruntime if numbers(row.version) >= (1, 15)):
+        for python in row.python:
+            found = resolved(workspace, [f"onnxruntime-gpu=={row.version}.*"], python, "--no-deps")
+            yield (
+                "agrees" if found else "contradicted",
+                f"onnxruntime-gpu {row.version} for Python {python}: {found or 'no wheel'}",
+            )
+
+
+def torch_npu_rows(workspace):
+    """On aarch64 its torch is on the index too, so the resolver shows which one it asks for."""
+    for torch, version in sorted({(row.torch, row.torch_npu) for row in workspace.catalog.pairings if row.torch_npu}):
+        if numbers(torch) >= (2, 1) and resolved(
+            workspace, [f"torch-npu=={version}"], "3.10", "--no-deps", platform=Platform.ARM64
+        ):
+            found = resolved(workspace, [f"torch-npu=={version}", f"torch=={torch}"], "3.10", platform=Platform.ARM64)
+            yield (
+                "agrees" if found else "contradicted",
+                f"torch-npu {version} {'takes' if found else 'refuses'} torch {torch}",
+            )
+
+
+def main():
+    workspace = Workspace(load_settings())
+    counts = dict.fromkeys(("agrees", "new", "contradicted"), 0)
+    for audit in (new_releases, torch_rows, onnxruntime_rows, torch_npu_rows):
+        for outcome, text in audit(workspace):
+            counts[outcome] += 1
+            if outcome != "agrees":
+                print(f"{outcome}: {text}", flush=True)
+    print(", ".join(f"{outcome}: {count}" for outcome, count in counts.items()))
+    return bool(counts["contradicted"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
