@@ -33,6 +33,15 @@ def fingerprint(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
+def time_for(content_key: str) -> int:
+    """A modification time, in nanoseconds before 2020, that stands for a file's content.
+
+    BuildKit takes two files of one name, size and time for the same, even across builds. So one constant time for
+    all would get an earlier build's file into an image.
+    """
+    return (10**9 + int(fingerprint(content_key), 16) % (5 * 10**8)) * 10**9
+
+
 def write_atomically(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")

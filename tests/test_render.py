@@ -131,3 +131,15 @@ def test_a_deb_cannot_write_outside_its_root(write, tmp_path, compression):
     assert (tmp_path / "root/out").resolve().is_relative_to(tmp_path / "root")
     with pytest.raises(EnvtoolError, match="outside"):
         unpack([write("b.deb", deb_bytes({"../escaped": b"x"}, compression))], tmp_path / "root")
+
+
+def test_files_of_one_name_and_size_differ_in_time_if_they_differ_at_all(world, write, envtool):
+    """BuildKit would take them for the same, and use the one that it saw first."""
+    for name, value in (("one", "a"), ("two", "b")):
+        publish(world, f"tool{value}", "1.0")
+        envtool(
+            "render", write(f"{name}.yaml", f"onnxruntime: '1.20'\npip: tool{value}\nenv: {{A: {value}}}"), "-o", name
+        )
+    for file in ("wheels/pip.tar", "envtool/environment.sh"):
+        one, two = (Path(name, file).stat() for name in ("one", "two"))
+        assert (one.st_size == two.st_size, one.st_mtime == two.st_mtime) == (True, False)

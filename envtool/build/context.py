@@ -17,7 +17,7 @@ from envtool.build.inputs import SCRIPTS
 from envtool.build.installers import installer_name, runnable
 from envtool.build.render import dockerfile, image_environment, render
 from envtool.errors import InputError
-from envtool.files import fingerprint, link_or_copy, remove
+from envtool.files import fingerprint, link_or_copy, remove, time_for
 from envtool.lock.model import LAYERS, Entry, Lock
 from envtool.recipe.model import Recipe
 from envtool.store.debs import write_uncompressed
@@ -49,7 +49,7 @@ class Context:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
             (folder / name).chmod(0o644)
-            os.utime(folder / name, (layers.BUILD_DATE, layers.BUILD_DATE))
+            os.utime(folder / name, ns=(time_for(text), time_for(text)))
         (folder / "debs/apt").mkdir(parents=True, exist_ok=True)  # empty if the recipe's own needs cover `apt:`
         for name, source in self._binaries(files, log).items():
             if not (folder / name).exists():

@@ -19,10 +19,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from envtool.files import CHUNK, link_or_copy, locked, remove, sha256_of
+from envtool.files import CHUNK, link_or_copy, locked, remove, sha256_of, time_for
 
-_UNTOUCHED = 1_000_000_000
-"""The time that a finished derived file is given. Any later write shows as another time."""
 _EXPENDABLE = ("derived", "partial", "work", "logs", "uv")
 
 
@@ -80,11 +78,11 @@ class Cache:
         """The file that `make` writes, made once for each key."""
         target = self.root / "derived" / key / name
         with locked(target.parent.with_suffix(".lock")):
-            if not target.exists() or target.stat().st_mtime != _UNTOUCHED:
+            if not target.exists() or target.stat().st_mtime_ns != time_for(key):  # any write would change it
                 with self.scratch() as folder:
                     make(folder / name)
                     (folder / name).chmod(0o644)
-                    os.utime(folder / name, (_UNTOUCHED, _UNTOUCHED))
+                    os.utime(folder / name, ns=(time_for(key), time_for(key)))
                     target.parent.mkdir(exist_ok=True)
                     (folder / name).replace(target)
         return target

@@ -37,7 +37,10 @@ def variables_we_lack(script: str) -> Iterator[str]:
 
 
 def broken_imports() -> Iterator[str]:
-    result = subprocess.run([sys.executable, "-B", "-c", "import te, tbe"], stderr=subprocess.PIPE, timeout=600)
+    env = dict(os.environ, OPENBLAS_NUM_THREADS="1")  # an old Docker would not let it start a thread
+    result = subprocess.run(
+        [sys.executable, "-B", "-c", "import te, tbe"], stderr=subprocess.PIPE, env=env, timeout=600
+    )
     if result.returncode:
         last_line = (os.fsdecode(result.stderr).strip().splitlines() or ["it crashed"])[-1]
         yield f"`import te, tbe` fails, and CANN runs it when a device is opened: {last_line}"

@@ -47,8 +47,8 @@ if [ "$layout" = old ]; then
 else
     tree=$root/cann-$version home=$root/cann-$version
 fi
-if [ "$component" != toolkit ]; then
-    grep -qsx "version=$version" "$tree/$machine-linux/ascend_toolkit_install.info" || [ "$component" = mindie ] ||
+if [[ $component == kernels || $component == nnal ]]; then
+    grep -qsx "version=$version" "$tree/$machine-linux/ascend_toolkit_install.info" ||
         fail "install the toolkit $version first"
     chmod -R u+w "$tree"
 fi
