@@ -65,6 +65,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
 LABEL envtool.recipe="cann8.0-yolo" \
     envtool.device="npu" \
     envtool.chip="910b" \
+    envtool.toolkit="cann=8.0.0" \
     envtool.suites="torch" \
     envtool.expected-fallbacks="torchvision::nms"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]

@@ -55,6 +55,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
     && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cann8.1-mslite2.6" \
     envtool.device="npu" \
-    envtool.chip="910b"
+    envtool.chip="910b" \
+    envtool.toolkit="cann=8.1.RC1"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

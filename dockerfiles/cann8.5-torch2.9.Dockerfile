@@ -54,6 +54,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
 LABEL envtool.recipe="cann8.5-torch2.9" \
     envtool.device="npu" \
     envtool.chip="910b" \
+    envtool.toolkit="cann=8.5.0" \
     envtool.suites="torch"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

@@ -54,6 +54,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
 LABEL envtool.recipe="cann9.0-torch2.10" \
     envtool.device="npu" \
     envtool.chip="910b" \
+    envtool.toolkit="cann=9.0.0" \
     envtool.suites="torch"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

@@ -36,5 +36,6 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
     && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cuda12-tensorrt-ort" \
     envtool.device="cuda" \
+    envtool.toolkit="cuda=12.8" \
     envtool.suites="torch onnxruntime"
 CMD ["/bin/bash"]

@@ -36,5 +36,6 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
     && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
 LABEL envtool.recipe="cuda13-torch-ort" \
     envtool.device="cuda" \
+    envtool.toolkit="cuda=13.0" \
     envtool.suites="torch onnxruntime"
 CMD ["/bin/bash"]

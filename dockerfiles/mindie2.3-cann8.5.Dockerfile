@@ -70,6 +70,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
 LABEL envtool.recipe="mindie2.3-cann8.5" \
     envtool.device="npu" \
     envtool.chip="910b" \
+    envtool.toolkit="cann=8.5.0" \
     envtool.suites="torch"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

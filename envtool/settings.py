@@ -15,6 +15,7 @@ from envtool.text import redact, unknown
 
 PROJECT_FILE = "envtool.yaml"
 ENGINES = ("docker", "podman")
+LANGUAGES = ("en", "zh")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Settings:
     recipe_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "recipes",))
     catalog_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "catalog",))
     engine: str = ""
+    lang: str = field(default_factory=lambda: _locale_language())
     driver_root: Path = Path("/")
     accept_eula: bool = False
     allow_incompatible: bool = False
@@ -123,10 +125,18 @@ def _rewrites(node: Node, folder: Path) -> dict[str, str]:
     return {_url(Node(prefix), folder): _url(target, folder) for prefix, target in node.mapping().items()}
 
 
-def _engine(node: Node, _: Path) -> str:
-    if (name := node.text().strip().lower()) not in ENGINES:
-        raise ValueError(unknown("engine", name, ENGINES))
-    return name
+def _one_of(kind: str, names: tuple[str, ...]) -> Callable[[Node, Path], str]:
+    def parse(node: Node, _: Path) -> str:
+        if (name := node.text().strip().lower()) not in names:
+            raise ValueError(unknown(kind, name, names))
+        return name
+
+    return parse
+
+
+def _locale_language() -> str:
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "zh" if locale.startswith("zh") else "en"
 
 
 def _count(node: Node, _: Path) -> int:
@@ -141,7 +151,8 @@ _PARSERS: dict[str, Callable[[Node, Path], object]] = {
     "data_dir": _path,
     "recipe_path": _paths,
     "catalog_path": _paths,
-    "engine": _engine,
+    "engine": _one_of("engine", ENGINES),
+    "lang": _one_of("language", LANGUAGES),
     "driver_root": _file,
     "accept_eula": lambda node, _: node.flag(),
     "allow_incompatible": lambda node, _: node.flag(),

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable
 
 _BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),  # begins like the UTF-16 mark, so it comes first
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -20,7 +19,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16, GBK or Windows-1252, and turn every kind of line end into a newline."""
-    for encoding in _likely_encodings(data):
+    for encoding in [wide] if (wide := wide_encoding(data)) else ["utf-8-sig", "gb18030", "cp1252"]:
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
@@ -31,13 +30,14 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r+\n?" if "\r\r\n" in text else r"\r\n?", "\n", text)
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
+def wide_encoding(start: bytes) -> str | None:
+    """UTF-16 or UTF-32, as PowerShell writes, from the first four bytes."""
     for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if len(data) > 1 and data[:2].count(0) == 1:
-        return ("utf-16-le" if data[0] else "utf-16-be",)
-    return ("utf-8", "gb18030", "cp1252")
+        if start.startswith(mark):
+            return encoding
+    if len(start) > 1 and start[:2].count(0) == 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return None
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

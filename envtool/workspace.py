@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.catalog = Catalog(settings.catalog_path)
+        self.catalog = Catalog(settings.catalog_path, settings.lang)
         self.recipes = RecipeLoader(self.catalog, settings.recipe_path)
         self.cache = Cache(settings.cache_dir)
         self.first_use = FirstUse(settings.data_dir)

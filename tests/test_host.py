@@ -58,7 +58,7 @@ def test_real_tables(shared, sample, devices, busy):
 
 def test_the_first_free_and_healthy_card_is_chosen(tmp_path):
     survey = AscendHost(install_driver(tmp_path, cards=(2, 4, 10, 11), faults={2: "busy", 4: "alarm"})).survey()
-    assert (survey.cards[first_free(survey.cards)], survey.driver) == (Card("10", "910B4"), "24.1.0")
+    assert (survey.cards[first_free(survey.cards)], survey.driver) == (Card("10", "910B4", "OK"), "24.1.0")
 
 
 @pytest.mark.parametrize(("setting", "ids"), [("1,2", ["5", "7"]), ("1, 2", ["5"]), ("2,0", ["7"]), ("5", [])])

@@ -8,15 +8,34 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from envtool.api.building import build, render, render_context
     from envtool.api.checking import check, suggest
+    from envtool.api.diagnosing import diagnose, diff, doctor
     from envtool.api.locking import fetch, lock, missing_files
     from envtool.api.recipes import load
+    from envtool.api.running import run_command
     from envtool.api.smoking import smoke
 
-__all__ = ["build", "check", "fetch", "load", "lock", "missing_files", "render", "render_context", "smoke", "suggest"]
+__all__ = [
+    "build",
+    "check",
+    "diagnose",
+    "diff",
+    "doctor",
+    "fetch",
+    "load",
+    "lock",
+    "missing_files",
+    "render",
+    "render_context",
+    "run_command",
+    "smoke",
+    "suggest",
+]
 
 _MODULES = {
     "building": ("build", "render", "render_context"),
     "checking": ("check", "suggest"),
+    "diagnosing": ("diagnose", "diff", "doctor"),
+    "running": ("run_command",),
     "locking": ("fetch", "lock", "missing_files"),
     "recipes": ("load",),
     "smoking": ("smoke",),

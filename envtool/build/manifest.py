@@ -17,10 +17,13 @@ class Manifest:
     chip: str
     suites: tuple[str, ...]
     expected_fallbacks: tuple[str, ...]
+    toolkit: str
+    """Such as `cann=8.0.0`: what the host's driver must suit."""
 
     @classmethod
     def of(cls, recipe: Recipe) -> Manifest:
-        return cls(recipe.name, recipe.device, recipe.chip, recipe.required_suites, recipe.expected_fallbacks)
+        toolkit = " ".join(f"{name}={recipe.stack[name]}" for name in ("cann", "cuda") if name in recipe.stack)
+        return cls(recipe.name, recipe.device, recipe.chip, recipe.required_suites, recipe.expected_fallbacks, toolkit)
 
     @classmethod
     def from_labels(cls, labels: Mapping[str, str]) -> Manifest | None:
@@ -32,6 +35,7 @@ class Manifest:
             labels.get("envtool.chip", ""),
             tuple(labels.get("envtool.suites", "").split()),
             tuple(labels.get("envtool.expected-fallbacks", "").split()),
+            labels.get("envtool.toolkit", ""),
         )
 
     def labels(self) -> dict[str, str]:
@@ -39,6 +43,7 @@ class Manifest:
             "envtool.recipe": self.recipe,
             "envtool.device": self.device,
             "envtool.chip": self.chip,
+            "envtool.toolkit": self.toolkit,
             "envtool.suites": " ".join(self.suites),
             "envtool.expected-fallbacks": " ".join(self.expected_fallbacks),
         }

@@ -38,6 +38,11 @@ class Prefix:
     def activate(self) -> Path:
         return self.path / "bin/activate"
 
+    @property
+    def activated_python(self) -> list[str]:
+        """The command that starts its Python with its variables."""
+        return ["bash", "-c", 'source "$0" && exec "$@"', str(self.activate), str(self.python)]
+
     def places(self, driver_home: Path, cann_root: Path | None) -> Places:
         return Places(self.path, self.path / _OWN_FILES, cann_root or self.path / "Ascend", driver_home)
 

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from envtool.catalog.patterns import anchor_of
 from envtool.catalog.versions import huawei_version
 
 
@@ -49,7 +50,19 @@ class Cause:
     id: str
     summary: str
     fix: str
-    signatures: tuple[str, ...] = _checked(_pattern, default=())
+    summary_zh: str = ""
+    fix_zh: str = ""
+    severity: str = "error"
+    signatures: tuple[str, ...] = _checked(anchor_of, default=())
+    hints: tuple[str, ...] = _checked(anchor_of, default=())
+    context: str = _checked(_pattern, default="")
+
+
+@dataclass(frozen=True)
+class ErrorCode:
+    code: str
+    meaning: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,9 @@ class Chip:
     kernel_folder: str
     source: str
     models: str = _checked(_pattern)
+    family_name: str = ""
+    """What to call a card of which only the family is known. `models` matches it."""
+    pci: tuple[str, ...] = ()
     first_cann: str = _checked(huawei_version, default="")
 
 

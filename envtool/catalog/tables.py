@@ -42,6 +42,7 @@ class Catalog:
     cuda = _Table(rows.CudaRelease)
     cuda_libraries = _Table(rows.CudaLibraries)
     drivers = _Table(rows.Driver)
+    error_codes = _Table(rows.ErrorCode)
     files = _Table(rows.VendorFile)
     gpus = _Table(rows.Gpu)
     layouts = _Table(rows.Layout)
@@ -52,7 +53,8 @@ class Catalog:
     torch = _Table(rows.TorchRelease)
     vendor_wheels = _Table(rows.VendorWheel)
 
-    def __init__(self, user_folders: Sequence[Path] = ()) -> None:
+    def __init__(self, user_folders: Sequence[Path] = (), language: str = "en") -> None:
+        self._language = language
         self._folders = (*user_folders, _SHIPPED)
 
     @cached_property
@@ -66,8 +68,15 @@ class Catalog:
         self, cause: str, message: str, severity: Severity = "error", fix: str = "", evidence: Iterable[str] = ()
     ) -> Finding:
         """A finding with the cause's usual fix, unless a more exact one is given."""
-        usual_fix = self.causes[cause].fix
+        summary, usual_fix = self.wording(cause)
+        if self._language == "zh" and "{" not in summary:  # the message holds the particulars, and stays in English
+            message = f"{summary} {message}"
         return Finding(cause, severity, message, fix or usual_fix, tuple(evidence))
+
+    def wording(self, cause: str) -> tuple[str, str]:
+        """A cause's summary and fix, in the user's language."""
+        row = self.causes[cause]
+        return (row.summary_zh, row.fix_zh) if self._language == "zh" and row.summary_zh else (row.summary, row.fix)
 
     def chip_family(self, text: str) -> rows.Chip:
         """The family that a recipe or `--chip` names. Here `910B` is the family 910b, as in Huawei's file names."""

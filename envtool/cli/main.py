@@ -25,6 +25,10 @@ _COMMANDS = {
     "render": "Print the Dockerfile, or write a whole build context.",
     "build": "Build an image, or a prefix without an engine.",
     "smoke": "Prove that inference runs on the device.",
+    "run": "A container with the right devices and mounts.",
+    "doctor": "What is wrong with this machine or environment.",
+    "diagnose": "The cause behind a log.",
+    "diff": "What differs between two machines.",
     "cache": "List, add to and prune the cache.",
     "config": "The settings in force.",
 }

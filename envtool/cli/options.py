@@ -6,13 +6,14 @@ import click
 
 from envtool.cli.display import Display, new_display
 from envtool.progress import reporting_to
-from envtool.settings import ENGINES
+from envtool.settings import ENGINES, LANGUAGES
 
 recipe = click.argument("recipe")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 platform = click.option("--platform", metavar="P", help="linux/amd64 or linux/arm64. Default: the native one.")
 chip = click.option("--chip", help="Whose kernels to use: 910b (Atlas A2), 910 (first generation), 310p, a3.")
 engine = click.option("--engine", type=click.Choice(ENGINES), help="Default: the first that answers.")
+lang = click.option("--lang", type=click.Choice(LANGUAGES), help="For causes and fixes. Default: the locale's.")
 offline = click.option("--offline", is_flag=True, help="Use the cache only.")
 allow_incompatible = click.option("--allow-incompatible", is_flag=True, help="Go on although `check` says no.")
 accept_eula = click.option("--accept-eula", is_flag=True, help="Accept Huawei's licence for its installers.")

@@ -43,14 +43,15 @@ class Engine(abc.ABC):
     version: str
     platform: Platform
     storage: Path
+    runtimes: tuple[str, ...] = ()
 
     @abc.abstractmethod
     def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
         """This engine's own options for `build`, and the environment to run it in."""
 
     @abc.abstractmethod
-    def gpu_options(self, gpu: str) -> list[str]:
-        """What gives a container the NVIDIA GPU with that index or UUID."""
+    def gpu_options(self, gpus: Sequence[str]) -> list[str]:
+        """What gives a container the NVIDIA GPUs with those indexes."""
 
     @abc.abstractmethod
     def run_options(self) -> list[str]: ...

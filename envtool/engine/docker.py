@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from envtool.platforms import Platform
 @dataclass(frozen=True)
 class Docker(Engine):
     name = "docker"
-    runtimes: tuple[str, ...] = ()
+    cdi_folders: tuple[str, ...] = ()
 
     @classmethod
     def connect(cls) -> Docker:
@@ -30,7 +30,8 @@ class Docker(Engine):
             reason = result.stderr or "; ".join(info.get("ServerErrors") or ["it is not Docker"])
             raise NoEngineError(reason.strip())
         platform = Platform.parse(info["Architecture"])
-        return cls(info["ServerVersion"], platform, Path(info["DockerRootDir"]), tuple(info.get("Runtimes") or ()))
+        runtimes, cdi_folders = (tuple(info.get(key) or ()) for key in ("Runtimes", "CDISpecDirs"))
+        return cls(info["ServerVersion"], platform, Path(info["DockerRootDir"]), runtimes, cdi_folders)
 
     def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
         # Without buildx, a newer client refuses BuildKit and an older one has an early BuildKit that is little tried.
@@ -42,10 +43,12 @@ class Docker(Engine):
         known = process.run(["docker", "build", "--help"], timeout=60, env=env).stdout
         return [option for option in ("--progress=plain", "--provenance=false") if option.split("=")[0] in known], env
 
-    def gpu_options(self, gpu: str) -> list[str]:
+    def gpu_options(self, gpus: Sequence[str]) -> list[str]:
         if "nvidia" in self.runtimes:  # the only way before 19.03
-            return ["--runtime=nvidia", f"--env=NVIDIA_VISIBLE_DEVICES={gpu}"]
-        return [f"--gpus=device={gpu}"]
+            return ["--runtime=nvidia", f"--env=NVIDIA_VISIBLE_DEVICES={','.join(gpus)}"]
+        if any(any(Path(folder).glob("nvidia*")) for folder in self.cdi_folders):
+            return [f"--device=nvidia.com/gpu={gpu}" for gpu in gpus]
+        return [f'--gpus="device={",".join(gpus)}"']  # Docker reads the value as CSV, so the quotes are part of it
 
     def run_options(self) -> list[str]:
         return []

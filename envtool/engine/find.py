@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from envtool.engine.base import Engine, Image
 from envtool.engine.docker import Docker
 from envtool.engine.podman import Podman
-from envtool.errors import DeadlineError, NoEngineError
+from envtool.errors import DeadlineError, InputError, NoEngineError
 
 _CONNECT: dict[str, Callable[[], Engine]] = {"docker": Docker.connect, "podman": Podman.connect}
 
@@ -37,3 +37,9 @@ def find_engine(wanted: str = "") -> Engine:
 
 def find_image(reference: str, wanted: str = "") -> tuple[Engine, Image] | None:
     return next(((engine, image) for engine in engines(wanted) if (image := engine.image(reference))), None)
+
+
+def require_image(reference: str, wanted: str = "") -> tuple[Engine, Image]:
+    if not (found := find_image(reference, wanted)):
+        raise InputError(f"there is no local image {reference}", "Build, load or pull it first.")
+    return found

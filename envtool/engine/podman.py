@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,9 +30,9 @@ class Podman(Engine):
         # Podman would hand the proxy variables, password included, to every step.
         return ["--layers", "--http-proxy=false"], None
 
-    def gpu_options(self, gpu: str) -> list[str]:
+    def gpu_options(self, gpus: Sequence[str]) -> list[str]:
         # Podman 4 accepts --gpus and ignores it: https://github.com/containers/podman/issues/19330
-        return [f"--device=nvidia.com/gpu={gpu}", "--security-opt=label=disable"]
+        return [*(f"--device=nvidia.com/gpu={gpu}" for gpu in gpus), "--security-opt=label=disable"]
 
     def run_options(self) -> list[str]:
         # Without root, a device that belongs to a group opens only if the user's groups come along.

@@ -10,6 +10,7 @@ import json
 from pathlib import Path
 
 from envtool.engine.base import Engine
+from envtool.files import write_atomically
 
 _REFUSED_CALLS = (
     "acct add_key bpf clock_adjtime clock_settime delete_module finit_module init_module ioperm iopl kexec_file_load "
@@ -27,5 +28,5 @@ def thread_friendly_options(folder: Path) -> list[str]:
     """An old runtime cannot allow a call that it has no name for, so this profile lists what it refuses instead."""
     refusal = {"names": _REFUSED_CALLS.split(), "action": "SCMP_ACT_ERRNO"}
     profile = folder / "seccomp.json"
-    profile.write_text(json.dumps({"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [refusal]}))
+    write_atomically(profile, json.dumps({"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [refusal]}))
     return [f"--security-opt=seccomp={profile}"]

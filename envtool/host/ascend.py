@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from envtool import process
 from envtool.errors import EnvtoolError
 from envtool.host.cards import Card, Survey
-from envtool.host.npu_smi import parse_info
+from envtool.host.npu_smi import parse_board, parse_info, parse_mapping
 from envtool.text import decode
 
 DRIVER_HOME = Path("/usr/local/Ascend/driver")
 _SHARED_NODES = ("davinci_manager", "devmm_svm", "hisi_hdc")
-_NPU_SMI_TIMEOUT = 15
+_NPU_SMI_TIMEOUT = 10
 
 
 def read_info(path: Path) -> dict[str, str]:
@@ -58,22 +59,34 @@ class AscendHost:
         """The device nodes that this user may not open."""
         return [node for node in sorted(self.root.glob("dev/davinci*")) if not os.access(node, os.R_OK | os.W_OK)]
 
-    def survey(self) -> Survey:
-        output = self._npu_smi_info()
-        npus = {npu.device: npu for npu in parse_info(output)}
+    def survey(self, *, only_visible: bool = True) -> Survey:
+        output = self._ask("info")
+        # A table in a layout that we do not know still leaves the plain list of chips.
+        found = parse_info(output) or (parse_mapping(self._ask("info", "-m")) if "|" in output else [])
+        npus = {npu.device: npu for npu in found}
         cards = [
-            Card(str(number), npu.name, npu.health in ("OK", "Warning"), bool(npu.processes))
+            Card(str(number), npu.name, npu.health, bool(npu.processes), npu.processes)
             if (npu := npus.get(number))
             else Card(str(number))
             for number in self.device_numbers() or sorted(npus)
         ]
         driver = read_info(self.driver_home / "version.info").get("version", "")
-        return Survey(_visible(cards), driver, "" if npus else output)
+        driver = driver or "".join(re.findall(r"Version: (\S+)", output)[:1])
+        return Survey(_visible(cards) if only_visible else tuple(cards), driver, "" if npus else output)
 
-    def container_options(self, cards: list[Card]) -> list[str]:
-        """Only what exists, because an engine makes an empty folder for a missing source."""
+    def board(self, card: Card) -> dict[str, str]:
+        """`soc` and `firmware`, where npu-smi tells. Only this names an A3's chip in full."""
+        return parse_board(self._ask("info", "-t", "board", "-i", card.id, "-c", "0"))
+
+    def group_options(self, cards: Sequence[Card]) -> list[str]:
+        return [f"--group-add={group}" for group in sorted({node.stat().st_gid for node in self._nodes(cards)} - {0})]
+
+    def _nodes(self, cards: Sequence[Card]) -> list[Path]:
         nodes = [self.root / "dev" / name for name in (*(f"davinci{card.id}" for card in cards), *_SHARED_NODES)]
-        nodes = [node for node in nodes if os.path.exists(node)]
+        return [node for node in nodes if os.path.exists(node)]
+
+    def container_options(self, cards: Sequence[Card]) -> list[str]:
+        """Only what exists, because an engine makes an empty folder for a missing source."""
         mounts = {
             # Never all of /usr/local/Ascend, which would hide the image's CANN.
             DRIVER_HOME / "lib64": self.driver_home / "lib64",
@@ -83,22 +96,22 @@ class AscendHost:
             Path("/usr/local/bin/npu-smi"): self.npu_smi,
         }
         return [
-            *(f"--device={node.resolve()}:/dev/{node.name}" for node in nodes),
+            *(f"--device={node.resolve()}:/dev/{node.name}" for node in self._nodes(cards)),
             *(
                 f"--volume={source}:{inside}:ro"
                 for inside, source in mounts.items()
                 if source and os.path.exists(source)
             ),
-            *(f"--group-add={group}" for group in sorted({node.stat().st_gid for node in nodes} - {0})),
+            *self.group_options(cards),
         ]
 
-    def _npu_smi_info(self) -> str:
+    def _ask(self, *arguments: str) -> str:
         if not self.npu_smi:
             return ""
         folders = [*map(str, library_folders(self.driver_home)), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
         env = {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(folders)}
         try:
-            result = process.run([self.npu_smi, "info"], timeout=_NPU_SMI_TIMEOUT, env=env)
+            result = process.run([self.npu_smi, *arguments], timeout=_NPU_SMI_TIMEOUT, env=env)
         except EnvtoolError as error:
             return error.message
         return f"{result.stdout}\n{result.stderr}".strip()

@@ -17,8 +17,13 @@ class Card:
     id: str
     """The N of /dev/davinciN, or nvidia-smi's index."""
     name: str = ""
-    healthy: bool = True
+    health: str = ""
     busy: bool = False
+    holders: tuple[int, ...] = ()
+
+    @property
+    def healthy(self) -> bool:
+        return self.health in ("", "OK", "Warning")
 
 
 @dataclass(frozen=True)

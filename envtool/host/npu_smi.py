@@ -36,5 +36,19 @@ def parse_info(text: str) -> list[Npu]:
     ]
 
 
+def parse_mapping(text: str) -> list[Npu]:
+    """`npu-smi info -m`, in which a row without a logical id is no device."""
+    rows = re.findall(r"(?m)^\s*([0-9]+)\s+([0-9]+)\s+([0-9]+)\s+(?:[0-9]+\s+)?(?:Ascend )?(\S+)", text)
+    return [Npu(int(card), int(chip), int(device), name, "") for card, chip, device, name in rows]
+
+
+def parse_board(text: str) -> dict[str, str]:
+    """`npu-smi info -t board`."""
+    fields = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in text.splitlines())}
+    chip, model = fields.get("Chip Name", ""), fields.get("NPU Name")
+    found = {"soc": f"{chip}_{model}" if chip and model else chip, "firmware": fields.get("Firmware Version", "")}
+    return {key: value for key, value in found.items() if value not in ("", "NA")}
+
+
 def _is_number(word: str) -> bool:
     return bool(re.fullmatch("[0-9]{1,10}", word))

@@ -40,9 +40,14 @@ class Interpreter:
         return int(self.version.split(".")[1])
 
 
+def find_executable(name: str | Path) -> Path:
+    if not (found := shutil.which(name)):
+        raise InputError(f"there is no Python at {name}")
+    return Path(os.path.abspath(found))
+
+
 def interpreter(executable: str | Path) -> Interpreter:
-    if not (found := shutil.which(executable)):
-        raise InputError(f"there is no Python at {executable}")
+    found = find_executable(executable)
     try:
         return Interpreter(**json.loads(process.run([found, "-I", "-c", QUERY], timeout=60).stdout))
     except (EnvtoolError, TypeError, ValueError):

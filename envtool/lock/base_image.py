@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from envtool.catalog.tables import Catalog
-from envtool.engine.find import find_image
+from envtool.engine.find import require_image
 from envtool.errors import InputError
 from envtool.host.pythons import QUERY, Interpreter
 from envtool.lock.model import BaseImage
@@ -24,9 +24,7 @@ done
 
 
 def inspect_base(workspace: Workspace, recipe: Recipe, platform: Platform) -> tuple[BaseImage, WheelTarget]:
-    if not (found := find_image(recipe.base, workspace.settings.engine)):
-        raise InputError(f"{recipe.path}: base: there is no local image {recipe.base}", "Pull or load it first.")
-    engine, image = found
+    engine, image = require_image(recipe.base, workspace.settings.engine)
     if image.platform is not platform:
         raise InputError(f"{recipe.base} is for {image.platform}, not {platform}", "Choose that with --platform.")
     for name in dict.fromkeys((f"python{recipe.python or 3}", "python3", "python")):

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from envtool.build.history import History, PastBuild
 from envtool.build.image import default_tag
 from envtool.build.prefix_folder import Prefix
-from envtool.engine.find import find_image
+from envtool.engine.find import find_engine, require_image
 from envtool.errors import InputError, NoEngineError, StepError
 from envtool.host.ascend import AscendHost
-from envtool.host.pythons import users_python
+from envtool.host.pythons import find_executable, users_python
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.smoke.inventory import Inventory, take_inventory
@@ -23,9 +22,7 @@ from envtool.workspace import Workspace
 
 def python_target(executable: str | Path) -> Target:
     """The Python of one of our prefixes stands for the prefix, with its variables."""
-    if not (found := shutil.which(executable)):
-        raise InputError(f"there is no Python at {executable}")
-    path = Path(os.path.abspath(found))
+    path = find_executable(executable)
     prefix = Prefix(path.parent.parent)
     return PrefixTarget(prefix, marker.manifest) if (marker := prefix.marker()) else PythonTarget(path)
 
@@ -37,18 +34,28 @@ def prefix_target(path: Path) -> Target:
     return PrefixTarget(prefix, marker.manifest)
 
 
-def image_target(workspace: Workspace, name: str, engine: str = "") -> Target:
-    if not (found := find_image(name, engine or workspace.settings.engine)):
-        raise InputError(f"there is no local image {name}", "Build, load or pull it first.")
-    return ImageTarget(found[0], name, found[1], AscendHost(workspace.settings.driver_root))
+def image_target(workspace: Workspace, name: str, engine: str = "") -> ImageTarget:
+    found, image = require_image(name, engine or workspace.settings.engine)
+    return ImageTarget(found, name, image, AscendHost(workspace.settings.driver_root))
+
+
+def _builds_of(workspace: Workspace, recipe: Recipe) -> list[PastBuild]:
+    """The recipe's last builds, then its default tags, which an image that was loaded from a file may have."""
+    builds = [build for build in History(workspace.settings.data_dir).builds() if build.recipe == recipe.name]
+    return builds + [PastBuild(recipe.name, recipe.device, default_tag(recipe, each)) for each in recipe.platforms]
 
 
 def recipe_target(workspace: Workspace, recipe: Recipe) -> Target:
-    """The recipe's last build, else an image with its default tag, such as one that was loaded from a file."""
-    builds = [build for build in History(workspace.settings.data_dir).builds() if build.recipe == recipe.name]
-    builds += [PastBuild(recipe.name, recipe.device, default_tag(recipe, platform)) for platform in recipe.platforms]
-    if not (target := _first_that_exists(workspace, builds)):
+    if not (target := _first_that_exists(workspace, _builds_of(workspace, recipe))):
         raise InputError(f"{recipe.name} has not been built here", f"Run `envtool build {recipe.name}` first.")
+    return target
+
+
+def recipe_image(workspace: Workspace, recipe: Recipe) -> ImageTarget:
+    target = _first_that_exists(workspace, (build for build in _builds_of(workspace, recipe) if build.image))
+    if not isinstance(target, ImageTarget):
+        find_engine(workspace.settings.engine)  # if there is none, that is the better thing to say
+        raise InputError(f"there is no image of {recipe.name} here", f"Run `envtool build {recipe.name}` first.")
     return target
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from envtool.diagnose.logs import diagnose_lines
 from envtool.findings import Finding, ranked
-from envtool.host import nvidia
+from envtool.host import devices
 from envtool.host.ascend import AscendHost
 from envtool.host.cards import DeviceRequest, Survey, first_free
 from envtool.progress import listener
@@ -35,7 +35,7 @@ def run_smoke(
 ) -> SmokeReport:
     """`suites` are all required. Without them, the target's recipe or its packages decide."""
     catalog, manifest = workspace.catalog, target.manifest
-    survey = _survey(workspace, device)
+    survey = devices.survey(device.kind, workspace.settings.driver_root)
     facts = {**inventory.facts, **({"driver": survey.driver} if survey.driver else {})}
     if isinstance(target, ImageTarget):
         facts["image"] = target.image.id
@@ -68,12 +68,6 @@ def run_smoke(
     checks += [Check(suite, "skipped", f"not built for {device.kind}") for suite in skipped]
     name = device.kind if device.kind == "cpu" else f"{device.kind}:{index}"
     return SmokeReport(str(target), name, tuple(checks), ranked(findings), facts, log)
-
-
-def _survey(workspace: Workspace, device: DeviceRequest) -> Survey:
-    if device.kind == "npu":
-        return AscendHost(workspace.settings.driver_root).survey()
-    return nvidia.survey() if device.kind == "cuda" else Survey()
 
 
 def _chosen_suites(inventory: Inventory, device: DeviceRequest) -> list[str]:

@@ -17,6 +17,7 @@ from envtool.engine.seccomp import thread_friendly_options
 from envtool.files import remove
 from envtool.host.ascend import AscendHost
 from envtool.host.cards import Card
+from envtool.host.devices import container_options
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,8 @@ class PrefixTarget:
 
     @contextmanager
     def launch(self, arguments: Sequence[str], placement: Placement) -> Iterator[Launch]:
-        activated = ["bash", "-c", 'source "$0" && exec "$@"', str(self.prefix.activate), str(self.prefix.python)]
         with _scratch() as folder:
-            yield Launch([*activated, *arguments], folder, placement.index)
+            yield Launch([*self.prefix.activated_python, *arguments], folder, placement.index)
 
 
 @dataclass(frozen=True)
@@ -104,13 +104,9 @@ class ImageTarget:
     def launch(self, arguments: Sequence[str], placement: Placement) -> Iterator[Launch]:
         # Our own entrypoint runs, as it does for users. A stranger's may start a server and ignore the command.
         options, command = ([], ["python3", *arguments]) if self.manifest else (["--entrypoint=python3"], arguments)
-        options += ["--workdir=/tmp", *self._device_options(placement)]
+        cards = [placement.card] if placement.card else []
+        options += ["--workdir=/tmp", *container_options(self.engine, placement.kind, cards, self.ascend)]
         with _scratch() as folder:
             options += thread_friendly_options(folder) if self.allow_threads else []
             with self.engine.container(self.image.id, options, command) as line:
                 yield Launch(line, None, 0)  # a container numbers its one card 0
-
-    def _device_options(self, placement: Placement) -> list[str]:
-        if placement.kind == "npu":
-            return self.ascend.container_options([placement.card] if placement.card else [])
-        return self.engine.gpu_options(placement.card.id) if placement.card else []

@@ -27,7 +27,7 @@ def judge(
     logged = diagnose_lines(run.output, catalog)
     # torch_npu returns an npu tensor even after falling back. Its warning is the only sign.
     fallbacks = [
-        replace(finding, severity="warning") if finding.message.split()[0] in expected_fallbacks else finding
+        finding if finding.message.split()[0] in expected_fallbacks else replace(finding, severity="error")
         for finding in logged
         if finding.cause == _FALLBACK
     ]

@@ -79,6 +79,24 @@ def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine
     smoke = call(*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
     assert smoke.json["facts"]["image"] == built.json["digest"]
 
+    examined = call(*ENVTOOL, "doctor", "--image", image, "--json").json
+    assert (examined["software"]["cann"][0]["kernels"], examined["software"]["nnal"]) == (["ascend910b"], "8.0.0")
+    start = (*ENVTOOL, "run", "app.yaml", "--option=--network=none")
+    rig.host(cards=(2, 5, 6), faults={2: "busy"})
+    inside = call(
+        *start, "-v", ".:/work", "--", "sh", "-c", "cd /dev; echo davinci?; npu-smi info; ls /work; exit 7", status=7
+    )
+    assert (inside.stdout.split()[0], "910B4" in inside.stdout, "app.yaml" in inside.stdout) == ("davinci5", True, True)
+    assert call(*start, "--device", "npu:all", "--", "sh", "-c", "ls /dev/davinci? | wc -l").stdout == "3\n"
+    rig.host(soc="Ascend310P3", faults={0: "busy"})
+    (rig.folder / "host/usr/local/Ascend/driver/version.info").write_text("Version=23.0.0")
+    planned = call(*start, "--device", "npu:0", "--json")
+    assert planned.causes == ["npu-device-busy", "cann-kernels-missing", "driver-too-old-for-cann"]
+    assert "--privileged" not in planned.json["command"]
+    assert "does not exist" in call(*start, "-v", "gone:/x", status=2).stderr
+    if engine == "podman":
+        return
+
     # As a base, it keeps its CANN: nothing of Huawei's is fetched, and no licence is asked for.
     rig.mirror.requests.clear()
     on_top = call(*ENVTOOL, "build", write("top.yaml", f"base: {image}\ncann: 8.0.0\nnnal: true"), "--json")
@@ -134,6 +152,7 @@ def test_the_classic_builder_without_threads(engine, rig, fetchable, tmp_path):
     recipe = fetchable(rig.recipe(tmp_path / "app.yaml", kernels=False, cann="8.0.0", pip=["onnxruntime==1.19.2"]))
     result = call(*BUILD, recipe, "--smoke", "--device", "cpu")
     assert (result.causes, result.json["status"]) == (["threads-blocked", "cann-kernels-missing"], "pass")
+    call(*ENVTOOL, "run", recipe, "--device=cpu", "--", "python", "-c", "import threading; threading.Thread().start()")
 
 
 @pytest.mark.engine

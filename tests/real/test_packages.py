@@ -1,5 +1,6 @@
 """Shipped recipes with real packages, and no engine."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -60,3 +61,23 @@ def test_an_x86_ascend_lock_resolves_against_the_cpu_torch_without_downloading_i
     assert (versions["torch"], versions["torchvision"]) == ("2.1.0+cpu", "0.16.0")
     assert versions.items() >= read_lock(shipped.RECIPES / "cann8.0-torch2.1.amd64.lock").versions().items()
     assert not [name for name in versions if name.startswith("nvidia-")]
+
+
+def test_real_failures_are_diagnosed(write):
+    def cause_of(*command):
+        failed = call(*command, status=None)
+        return call(*ENVTOOL, "diagnose", write("log", failed.stdout + failed.stderr), "--json").causes[0]
+
+    uv = (sys.executable, "-m", "uv", "--system-certs", "--quiet")
+    call(*uv, "venv", "--python", find_python("3.11") or pytest.skip("needs Python 3.11"), "old")
+    call(*uv, "pip", "install", "--python=old", "onnxruntime==1.17.3", "numpy==2.1.3")
+    assert cause_of("old/bin/python", "-c", "import onnxruntime") == "numpy2-abi"
+    if shutil.which("g++"):
+        program = 'extern "C" int OrtSessionOptionsAppendExecutionProvider_CUDA(); '
+        program += "int main() { return OrtSessionOptionsAppendExecutionProvider_CUDA(); }"
+        assert cause_of("g++", write("main.cpp", program)) == "ort-link-provider-symbol"
+    if nvcc := shutil.which("nvcc", path=f"{os.environ['PATH']}:/usr/local/cuda/bin"):
+        assert cause_of(nvcc, "-arch=sm_20", "-c", write("kernel.cu", "")) == "cuda-arch-not-built"
+    if shutil.which("cmake"):
+        write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 99.0)")
+        assert cause_of("cmake", "-S", "project", "-B", "build") == "cmake-version"

@@ -78,6 +78,22 @@ def test_a_busy_card_is_passed_over_unless_it_is_asked_for(smoke, rig):
     assert smoke("--device", "npu:0", status=1).causes[0] == "npu-device-busy"
 
 
+def test_doctor_reads_the_prefix_and_sees_what_smoke_would(built, rig):
+    doctor = (*ENVTOOL, "doctor", "--python", built[0] / "env/bin/python", "--json")
+    versions = call(*doctor).json["versions"]
+    assert (versions["cann"], versions["torch_npu"], versions["soc"]) == ("8.0.0", "2.1.0.post10", "910B4")
+    rig.host(soc="Ascend310P3")
+    assert call(*doctor, status=1).causes[0] == "cann-kernels-missing"
+
+
+@pytest.mark.parametrize(("hidden", "cause"), [("", "cann-env-not-sourced"), ("driver", "driver-not-mounted")])
+def test_real_import_failures_are_diagnosed(built, rig, hidden, cause):
+    folders = built[0] / "env/Ascend/ascend-toolkit/latest/lib64" if hidden else ""
+    failed = call(built[0] / "env/bin/python", "-c", "import torch_npu", env={"LD_LIBRARY_PATH": folders}, status=None)
+    Path("log").write_text(failed.stderr)
+    assert call(*ENVTOOL, "diagnose", "log", "--json").causes[0] == cause
+
+
 def test_a_failing_npu_smi_alone_fails_nothing(smoke, rig):
     (rig.host() / "usr/local/bin/npu-smi").write_text("#!/lib64/no-such-loader")
     assert smoke().json["status"] == "pass"

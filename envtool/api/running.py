@@ -1,0 +1,87 @@
+"""The command that starts an image with this host's devices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from envtool.api.recipes import RecipeLike, load
+from envtool.check import sources
+from envtool.check.judge import judge
+from envtool.check.stack import Stack
+from envtool.engine.seccomp import blocks_threads, thread_friendly_options
+from envtool.errors import EnvtoolError, InputError
+from envtool.findings import Finding, ranked
+from envtool.host import devices
+from envtool.host.cards import Card, DeviceRequest, Survey, first_free
+from envtool.settings import Settings, load_settings
+from envtool.smoke import choice
+from envtool.smoke.targets import ImageTarget
+from envtool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    command: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+
+def run_command(
+    recipe: RecipeLike,
+    command: Sequence[str] = (),
+    *,
+    device: str | None = None,
+    options: Sequence[str] = (),
+    settings: Settings | None = None,
+) -> RunPlan:
+    """Nothing is started. `device` may end in `:all`, and `options` go to the engine as they are."""
+    workspace = Workspace(settings or load_settings())
+    recipe = load(recipe, settings=workspace.settings)
+    try:
+        request = DeviceRequest.parse((device or recipe.device).lower().removesuffix(":all"))
+    except ValueError as error:
+        raise InputError(f"--device: {error}") from None
+    target = choice.recipe_image(workspace, recipe)
+    survey = devices.survey(request.kind, workspace.settings.driver_root)
+    cards = _cards(workspace, request, survey, everything=(device or "").lower().endswith(":all"))
+    line = [target.engine.name, "run", "--rm", *target.engine.run_options(), "--shm-size=1g"]
+    line += devices.container_options(target.engine, request.kind, cards, target.ascend)
+    if blocks_threads(target.engine, target.image.id):
+        line += thread_friendly_options(workspace.settings.data_dir)
+    findings = _warnings(workspace, target, request, survey, cards) if cards else []
+    return RunPlan((*line, *options, target.name, *command), ranked(findings))
+
+
+def _cards(workspace: Workspace, request: DeviceRequest, survey: Survey, *, everything: bool) -> list[Card]:
+    index = first_free(survey.cards) if request.index is None else request.index
+    if request.kind != "cpu" and index >= len(survey.cards):
+        message = f"there is no {request} here; this machine shows {len(survey.cards)}, numbered from 0"
+        raise EnvtoolError(
+            message,
+            "Use --device cpu to do without.",
+            [workspace.catalog.finding("no-device", f"There is no {request}.")],
+        )
+    return list(survey.cards if everything else survey.cards[index : index + 1])
+
+
+def _warnings(
+    workspace: Workspace, target: ImageTarget, request: DeviceRequest, survey: Survey, cards: list[Card]
+) -> list[Finding]:
+    catalog, manifest = workspace.catalog, target.manifest
+    findings = [
+        catalog.finding("npu-device-busy", f"Card {card.id} is in use.", "warning") for card in cards if card.busy
+    ]
+    findings += [
+        catalog.finding("npu-unhealthy", f"Card {card.id} reports {card.health}.", "warning")
+        for card in cards
+        if not card.healthy
+    ]
+    versions = dict(pair.split("=", 1) for pair in (manifest.toolkit.split() if manifest else ()))
+    hardware = {"driver": survey.driver, "soc" if request.kind == "npu" else "gpu": cards[0].name}
+    stack = sources.with_facts(Stack(catalog), {**versions, **hardware})
+    if "soc" in stack and manifest and manifest.chip != stack.chip.name:
+        message = f"The image has kernels for {manifest.chip}, and this card is a {cards[0].name}."
+        findings.append(
+            catalog.finding("cann-kernels-missing", message, "warning", f"Build it with --chip {stack.chip.name}.")
+        )
+    return findings + [f for f in judge(stack).findings if f.severity != "info" and f.cause != "chip-name-ambiguous"]

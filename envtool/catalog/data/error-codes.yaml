@@ -1,0 +1,74 @@
+# CANN's and torch_npu's error codes. A shorter code stands for all that begin with it.
+- {code: 100000, meaning: "bad parameter", source: &acl "https://github.com/Ascend/pytorch/blob/1cfc58865458/third_party/acl/inc/acl/error_codes/rt_error_codes.h; https://github.com/hicann/ops-nn/blob/beedfaa38ed9/docs/en/context/aclnn_return_code.md"}
+- {code: 100001, meaning: "ACL is not initialised", source: *acl}
+- {code: 100002, meaning: "ACL was initialised twice, as by two frameworks in one process", source: *acl}
+- {code: 100024, meaning: "operator not found", source: *acl}
+- {code: 100025, meaning: "operator failed to load", source: *acl}
+- {code: 100026, meaning: "unsupported data type", source: *acl}
+- {code: 107000, meaning: "bad parameter to the runtime", source: *acl}
+- {code: 107001, meaning: "bad device id", source: *acl}
+- {code: 107002, meaning: "no context: this thread has not called set_device", source: *acl}
+- {code: 148049, meaning: "invalid OPP path", source: *acl}
+- {code: 161001, meaning: "null argument to an operator", source: *acl}
+- {code: 161002, meaning: "invalid argument to an operator, such as its type or shape", source: *acl}
+- {code: 200000, meaning: "out of memory", source: *acl}
+- {code: 207000, meaning: "feature not supported, as by an old driver", source: *acl}
+- {code: 207001, meaning: "out of device memory", source: *acl}
+- {code: 207004, meaning: "no device", source: *acl}
+- {code: 207006, meaning: "no permission", source: *acl}
+- {code: 361001, meaning: "an operator's call to the runtime failed", source: *acl}
+- {code: 500000, meaning: "unknown internal error", source: *acl}
+- {code: 500001, meaning: "internal error in ACL", source: *acl}
+- {code: 500002, meaning: "internal error in the graph engine", source: *acl}
+- {code: 500003, meaning: "internal error in the runtime", source: *acl}
+- {code: 500004, meaning: "internal error in the driver", source: *acl}
+- {code: 507008, meaning: "the chip's version cannot be read", source: *acl}
+- {code: 507011, meaning: "a model failed to run", source: *acl}
+- {code: 507014, meaning: "AI Core timeout", source: *acl}
+- {code: 507015, meaning: "AI Core exception", source: *acl}
+- {code: 507017, meaning: "AI CPU timeout", source: *acl}
+- {code: 507018, meaning: "AI CPU exception", source: *acl}
+- {code: 507033, meaning: "the device failed to start", source: *acl}
+- {code: 507034, meaning: "vector core timeout", source: *acl}
+- {code: 507035, meaning: "vector core exception", source: *acl}
+- {code: 507046, meaning: "waiting for a stream timed out", source: *acl}
+- {code: 507047, meaning: "waiting for an event timed out", source: *acl}
+- {code: 507899, meaning: "internal error in the driver", source: *acl}
+- {code: 561000, meaning: "internal error in an operator", source: *acl}
+- {code: 561001, meaning: "shape inference failed", source: *acl}
+- {code: 561002, meaning: "tiling failed", source: *acl}
+- {code: 561003, meaning: "kernel not found", source: *acl}
+- {code: 561103, meaning: "null pointer inside an operator", source: *acl}
+- {code: 561107, meaning: "ASCEND_OPP_PATH is not set", source: *acl}
+- {code: 561108, meaning: "an operator's JSON cannot be read", source: *acl}
+- {code: 561112, meaning: "the kernels package is not loaded", source: *acl}
+- {code: EL0004, meaning: "out of device memory", source: &kg "https://github.com/Ascend/mind-cluster/blob/22bb3d987bc0/component/ascend-faultdiag/src/ascend_fd/configuration/kg-config.json"}
+- {code: EJ0001, meaning: "communication failed to start", source: *kg}
+- {code: EI0002, meaning: "HCCL timed out waiting for a peer", source: *kg}
+- {code: EI0004, meaning: "bad rank table", source: *kg}
+- {code: EI0006, meaning: "HCCL timed out connecting", source: *kg}
+- {code: E19999, meaning: "graph compilation failed", source: *kg}
+- {code: EZ1001, meaning: "an operator's arguments failed their check", source: *kg}
+- {code: E1, meaning: "an error in the graph engine", source: &modules "https://www.hiascend.com/document/detail/en/canncommercial/850/maintenref/troubleshooting/troubleshooting_0225.html"}
+- {code: E2, meaning: "an error in the fusion engine", source: *modules}
+- {code: E3, meaning: "an error in the AI CPU", source: *modules}
+- {code: E4, meaning: "an error in TE fusion", source: *modules}
+- {code: E7, meaning: "an error in a vector operator", source: *modules}
+- {code: E8, meaning: "an error in a vector operator", source: *modules}
+- {code: EB, meaning: "an error in a TBE pass", source: *modules}
+- {code: EC, meaning: "an error in Auto Tune", source: *modules}
+- {code: EE, meaning: "an error in the runtime", source: *modules}
+- {code: EG, meaning: "an error in AOE", source: *modules}
+- {code: EH, meaning: "an error in ACL", source: *modules}
+- {code: EI, meaning: "an error in HCCL", source: *modules}
+- {code: EJ, meaning: "an error in HCCP", source: *modules}
+- {code: EK, meaning: "an error in profiling", source: *modules}
+- {code: EL, meaning: "an error in the driver", source: *modules}
+- {code: EN, meaning: "an error in DVPP", source: *modules}
+- {code: EZ, meaning: "an error in an operator", source: *modules}
+- {code: ERR00, meaning: "torch_npu's code for an error in the framework", source: &npu "PyPI:torch-npu==2.1.0.post10"}
+- {code: ERR01, meaning: "torch_npu's code for an error in an operator", source: *npu}
+- {code: ERR02, meaning: "torch_npu's code for an error in distributed work", source: *npu}
+- {code: ERR03, meaning: "torch_npu's code for an error in graph mode", source: *npu}
+- {code: ERR04, meaning: "torch_npu's code for an error in the profiler", source: *npu}
+- {code: ERR99, meaning: "torch_npu's code for an error in the application itself", source: *npu}
