@@ -72,6 +72,13 @@ def slow(session: nox.Session) -> None:
 
 
 @nox.session
+def benchmarks(session: nox.Session) -> None:
+    """Measure speed and memory, as ratios within one run."""
+    install(session)
+    session.run("python", "benchmarks/diagnose.py")
+
+
+@nox.session
 def demo(session: nox.Session) -> None:
     """Show build and smoke on a simulated NPU."""
     install(session, "test")

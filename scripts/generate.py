@@ -12,7 +12,7 @@ from envtool.lock.resolve import resolve
 from envtool.lock.target import WheelTarget
 from envtool.settings import load_settings
 from envtool.workspace import Workspace
-from scripts import compatibility
+from scripts import compatibility, troubleshooting
 
 
 def write_locks(workspace, recipe):
@@ -40,6 +40,7 @@ def main(data_dir):
         if wanted is not None and (recipe.name in wanted or not wanted):
             write_locks(workspace, recipe)
     Path("docs/compatibility.md").write_text(compatibility.page(workspace.catalog, workspace.recipes.load_all()))
+    Path("docs/troubleshooting.md").write_text(troubleshooting.page(workspace.catalog), encoding="utf-8")
 
 
 if __name__ == "__main__":

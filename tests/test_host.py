@@ -1,13 +1,22 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from envtool.diagnose import engine_host
+from envtool.engine.docker import Docker
+from envtool.engine.podman import Podman
 from envtool.host import nvidia
 from envtool.host.ascend import AscendHost
 from envtool.host.cards import Card, first_free
+from envtool.host.devices import container_options
+from envtool.host.facts import Hardware
 from envtool.host.npu_smi import Npu, parse_info
+from envtool.platforms import Platform
 from tests.rig.host import install_driver
 
+ANYWHERE = (Platform.AMD64, Path("/"))
 numbers = st.integers(0, 63)
 npus = st.builds(
     Npu,
@@ -88,3 +97,28 @@ def test_gpus_follow_cuda_visible_devices(write, monkeypatch):
     monkeypatch.setenv("PATH", str(tool.parent))
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,GPU-c,9,1")
     assert nvidia.survey().cards == (Card("0", "A100", busy=True), Card("2", "T4"))
+
+
+@pytest.mark.parametrize(
+    ("engine", "kind", "expected"),
+    [
+        (Docker("26", *ANYWHERE, ("ascend",)), "npu", ["--runtime=ascend", "--env=ASCEND_VISIBLE_DEVICES=0,1"]),
+        (Docker("18.09", *ANYWHERE, ("nvidia",)), "cuda", ["--runtime=nvidia", "--env=NVIDIA_VISIBLE_DEVICES=0,1"]),
+        (Docker("26", *ANYWHERE), "cuda", ['--gpus="device=0,1"']),
+        (Docker("28", *ANYWHERE, (), ("cdi",)), "cuda", ["--device=nvidia.com/gpu=0", "--device=nvidia.com/gpu=1"]),
+        (
+            Podman("4", *ANYWHERE),
+            "cuda",
+            ["--device=nvidia.com/gpu=0", "--device=nvidia.com/gpu=1", "--security-opt=label=disable"],
+        ),
+    ],
+)
+def test_each_engine_gets_devices_in_its_own_way(tmp_path, write, engine, kind, expected):
+    write("cdi/nvidia.yaml", "")
+    assert container_options(engine, kind, [Card("0"), Card("1")], AscendHost(install_driver(tmp_path))) == expected
+
+
+@pytest.mark.parametrize(("version", "causes"), [("18.09.0", ["threads-blocked"]), ("20.10.24+dfsg1", [])])
+def test_an_old_docker_gets_a_warning(workspace, version, causes):
+    engine = engine_host.EngineFacts("docker", version, False, (), None, False)
+    assert [finding.cause for finding in engine_host.findings(engine, Hardware(), workspace.catalog)] == causes

@@ -14,7 +14,12 @@ _USER_CONFIG = platformdirs.user_config_path()
 
 
 def is_users_own(name):
-    return name.startswith(("ENVTOOL_", "ASCEND_", "DOCKER_")) or name in ("VIRTUAL_ENV", "CONDA_PREFIX")
+    return name.startswith(("ENVTOOL_", "ASCEND_", "DOCKER_")) or name in (
+        "VIRTUAL_ENV",
+        "CONDA_PREFIX",
+        "LC_ALL",
+        "LC_MESSAGES",
+    )
 
 
 def variables(folder, *, registries):
@@ -27,6 +32,7 @@ def variables(folder, *, registries):
         "ENVTOOL_CACHE_DIR": DOWNLOADS if registries else folder / "cache",
         "ENVTOOL_DRIVER_ROOT": folder / "host",
         "ENVTOOL_URL_REWRITES": " ".join(f"{url}={NOWHERE}" for url in blocked),
+        "LANG": "C.UTF-8",
         "ORT_DISABLE_TELEMETRY": "1",
         "DOCKER_HOST": f"unix://{folder}/no-daemon",
     }

@@ -59,7 +59,7 @@ class Tree:
                 for path, real in folders
                 for name in sorted(glob.glob(f"{real}/{part}"))
             ]
-        return [path for path in found if self.exists(path)]
+        return found
 
     def text(self, path: str) -> str:
         real = self._root + self.real(path)

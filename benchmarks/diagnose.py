@@ -1,0 +1,42 @@
+"""`envtool diagnose` on 1 GB, beside `grep -c` with one fixed string on the same file."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SIZE = 10**9
+QUIET = (
+    "[INFO] RUNTIME({n},python):2026-01-02-03:04:05.{n} [api_impl.cc:{n}] StreamSynchronize: task_id={n}, loss=0.{n}\n"
+)
+FLOOD = "[rank{n}]: [ERROR] call aclnnMul failed, error code is 161002, EZ9999: Op Mul does not has any binary.\n"
+LOGS = {"ordinary lines": QUIET, "an error on every line": FLOOD, "one line": QUIET.strip()}
+
+
+def measure(*command):
+    """Seconds, and peak memory in MB."""
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        output = child.stdout.read()
+        usage = os.wait4(child.pid, 0)[2]
+    return time.perf_counter() - began, usage.ru_maxrss / 1000, output
+
+
+def main(log):
+    for name, line in LOGS.items():
+        block = "".join(line.format(n=number) for number in range(10_000)).encode()
+        with log.open("wb") as file:
+            for _ in range(SIZE // len(block)):
+                file.write(block)
+            file.write(b"ImportError: libatb.so: cannot open shared object file\n")
+        grep, _, _ = measure("grep", "-c", "-F", "libatb.so", log)
+        seconds, memory, output = measure(sys.executable, "-m", "envtool", "diagnose", log)
+        assert b"nnal-missing" in output
+        print(f"{name}: {seconds / grep:.1f} times grep ({seconds:.1f} s beside {grep:.1f} s), {memory:.0f} MB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch, "big.log"))
