@@ -21,6 +21,7 @@ MAX_DEPTH = 32
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_SYNTAX_HINTS = {"\t": "Indent with spaces, not tabs.", "`": "Remove the ``` lines that came with the pasted text."}
 T = TypeVar("T")
 
 
@@ -126,8 +127,8 @@ def read_yaml(path: Path) -> Node:
         raise InputError(f"{path}:{error.line}: {error}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        tabs = any(row.lstrip(" ").startswith("\t") for row in text.splitlines())
-        hint = "Indent with spaces, not tabs." if tabs else "Put a value in quotes if it holds one of : # [ ] { } > *"
+        start = "".join(text.split("\n")[line - 1 : line]).lstrip(" ")[:1]
+        hint = _SYNTAX_HINTS.get(start, "Put a value in quotes if it holds one of : # [ ] { } > *")
         raise InputError(f"{path}:{line}: is not valid YAML: {error.problem}", hint) from None
     except yaml.YAMLError:
         raise InputError(f"{path}: is not a text file") from None

@@ -196,6 +196,7 @@ torchvision==0.1.0; sys_platform == 'win32'
     }
     assert result.causes == ["torch-torch-npu-mismatch"]
     assert result.json["not_judged"] == ["onnxruntime 1.16.3", "numpy>=1.20 (not one version)"]
+    assert "no package" in envtool("check", write("empty.txt", ""), status=2).stderr
     assert "bad.txt:2:" in envtool("check", write("bad.txt", "six\ntorch = = 2"), status=2).stderr
 
 

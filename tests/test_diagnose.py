@@ -83,6 +83,7 @@ def test_each_cause_is_found_first_in_its_example(cause):
     [
         "File \"train.py\", line 3\nModuleNotFoundError: No module named 'scipy'",
         "AttributeError: module 'torch' has no attribute 'tensro'",
+        "UserWarning: /usr/local/Ascend/ascend-toolkit/latest owner does not match\nNo module named 'yaml'",
         "download does not match expected value",
         "step 507011: loss = 0.1\nKilled",
         "UserWarning: The /usr/local/Ascend/ascend-toolkit/latest owner does not match the current owner.",
@@ -90,6 +91,10 @@ def test_each_cause_is_found_first_in_its_example(cause):
 )
 def test_the_users_own_faults_are_not_blamed_on_the_environment(text):
     assert causes(text) == []
+
+
+def test_a_log_pasted_from_a_web_page(envtool, write):
+    assert envtool("diagnose", write("log", KERNELS.replace(" ", "\xa0")), "--json").causes == ["cann-kernels-missing"]
 
 
 def test_the_operator_the_kernel_and_the_node_are_named():
@@ -105,7 +110,7 @@ def test_the_operator_the_kernel_and_the_node_are_named():
     width=st.integers(40, 120),
     at_words=st.booleans(),
     encoding=st.sampled_from(["utf-8", "utf-16", "utf-16-le", "gbk"]),
-    newline=st.sampled_from(["\n", "\r\n"]),
+    newline=st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_how_a_log_was_printed_and_saved_does_not_matter(
     envtool, write, cause, prefix, width, at_words, encoding, newline

@@ -58,6 +58,8 @@ def _requirements(path: Path) -> list[Requirement]:
             if not line.text.startswith(("-", ".", "/")) and "://" not in line.text:
                 problems.add(line.number, "", f"{redact(line.text)!r} is not a requirement", line.path)
     problems.raise_any()
+    if not found:
+        raise InputError(f"{path}: lists no package")
     return [each for each in found if not each.marker or each.marker.evaluate({"sys_platform": "linux", "extra": ""})]
 
 

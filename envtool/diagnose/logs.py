@@ -75,7 +75,7 @@ class Scanner:
         for block in filter(None, blocks):
             self._scan(block)
             last.append(block[-_UNWRAPPED:])
-        lines = _PREFIX.sub(b"", b"".join(last)[-_UNWRAPPED:].replace(b"\r", b"")).split(b"\n")
+        lines = _PREFIX.sub(b"", b"".join(last)[-_UNWRAPPED:]).split(b"\n")
         windows = [lines[index : index + 4] for index in range(len(lines))]
         known = set(self._sightings)
         self._scan(b"\n".join(b"".join(window) for window in windows), skip=known)

@@ -50,6 +50,10 @@ def _blocks(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
         block = rest + data
         if b"\x1b" in block:
             block = _COLOUR_CODE.sub(b"", block)
+        if b"\r" in block:  # progress bars end their lines with it alone
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if b"\xc2" in block:  # text that was pasted from a web page
+            block = block.replace("\N{NO-BREAK SPACE}".encode(), b" ")
         end = block.rfind(b"\n") + 1
         # A line that is longer than a block is cut, and a little of it is read twice.
         block, rest = (block[:end], block[end:]) if len(block) - end < BLOCK else (block, block[-_OVERLAP:])

@@ -67,7 +67,7 @@ def test_a_bare_smoke_passes_right_after_the_build(built, rig):
 )
 def test_each_fault_fails_with_its_cause(smoke, rig, fault, cause):
     rig.host(cards=(3,), faults={3: fault})
-    result = smoke(*(("--timeout", 30) if fault == "hang" else ()), status=1)
+    result = smoke(*(("--timeout", 45) if fault == "hang" else ()), status=1)
     assert result.causes[0] == cause
     assert result.checks["torch/matmul"] == ("skipped" if fault == "busy" else "pass")
 

@@ -25,7 +25,13 @@ def is_users_own(name):
 def variables(folder, *, registries):
     (folder / "config").mkdir(parents=True)
     (folder / "host").mkdir()
-    blocked = (HUAWEI, "https://snapshot.debian.org", "https://snapshot.ubuntu.com")
+    blocked = (
+        HUAWEI,
+        "https://snapshot.debian.org",
+        "https://snapshot.ubuntu.com",
+        "https://download.pytorch.org",
+        "https://ms-release.obs.cn-north-4.myhuaweicloud.com",
+    )
     found = {
         "XDG_CONFIG_HOME": folder / "config",
         "ENVTOOL_DATA_DIR": folder / "data",

@@ -166,6 +166,7 @@
     - 'ATB_HOME_PATH.{0,30}(?:not set|is null|not exist)'
   hints:
     - 'undefined symbol: (?P<symbol>_ZN3atb\w+)'
+    - 'libop_plugin_atb\.so.{0,40}(?:undefined symbol|cannot open)'
 - id: cann-env-not-sourced
   summary: This process cannot find CANN.
   fix: Run `source /usr/local/Ascend/ascend-toolkit/set_env.sh` first, and only ever add to PYTHONPATH and LD_LIBRARY_PATH.
@@ -199,14 +200,6 @@
   hints:
     - 'numpy\.core\.(?:multiarray|umath) failed to import'
     - 'RuntimeError: Numpy is not available'
-- id: cxx11-abi-mismatch
-  summary: Two libraries were compiled for different C++ ABIs.
-  fix: Choose the build whose ABI equals `torch.compiled_with_cxx11_abi()`.
-  summary_zh: 两个库使用了不同的 C++ ABI。
-  fix_zh: 选择 ABI 与 `torch.compiled_with_cxx11_abi()` 一致的构建。
-  signatures:
-    - 'undefined symbol: (?P<symbol>_Z\w*(?:__cxx11|B5cxx11|ERKSs|RKSs|NSs\d|ESs)\w*)'
-    - 'undefined reference to .(?:c10|at|torch|atb|ge)::.*(?:__cxx11|abi:cxx11|std::string const&)'
 - id: torch-torch-npu-mismatch
   summary: torch_npu was built for another torch than the one beside it.
   fix: Install the torch whose version begins torch_npu's, such as torch 2.1.0 for torch_npu 2.1.0.post10.
@@ -223,6 +216,14 @@
     - 'No module named ''torch\._\w+'
     - 'Two accelerators cannot be used at the same time'
   context: '(?:File ".*/torch_npu/|depends on torch|Two accelerators)'
+- id: cxx11-abi-mismatch
+  summary: Two libraries were compiled for different C++ ABIs.
+  fix: Choose the build whose ABI equals `torch.compiled_with_cxx11_abi()`.
+  summary_zh: 两个库使用了不同的 C++ ABI。
+  fix_zh: 选择 ABI 与 `torch.compiled_with_cxx11_abi()` 一致的构建。
+  signatures:
+    - 'undefined symbol: (?P<symbol>_Z\w*(?:__cxx11|B5cxx11|ERKSs|RKSs|NSs\d|ESs)\w*)'
+    - 'undefined reference to .(?:c10|at|torch|atb|ge)::.*(?:__cxx11|abi:cxx11|std::string const&)'
 - id: cann-python-deps-missing
   summary: CANN's operator compiler cannot import a Python package that it needs.
   fix: pip install absl-py attrs cffi cloudpickle decorator ml-dtypes psutil pyyaml scipy sympy tornado
@@ -236,7 +237,7 @@
     - 'Failed to import Python module'
     - 'Failed to init tbe'
     - 'InitCannKB'
-  context: '(?:\btbe\b|/te/|te_fusion|ascend-toolkit|EC0010|500001|/torch_npu/|InitCannKB|ATC )'
+  context: '(?:\btbe\b|/te/|te_fusion|EC0010|500001|InitCannKB|ATC |File "[^"]*/(?:torch_npu|Ascend)/)'
 - id: fork-after-init
   summary: A worker was forked from a process that had already opened the device.
   fix: 'Start workers with multiprocessing.set_start_method(''spawn''). For vLLM: export VLLM_WORKER_MULTIPROC_METHOD=spawn'
@@ -380,12 +381,12 @@
   fix_zh: 把算子的 vendors 目录加入 ASCEND_CUSTOM_OPP_PATH；每个 worker 先导入算子包（如 mindiesd），再调用 set_device。
   signatures:
     - '''_OpNamespace'' ''(?:mindie\w*|_C_ascend|_C|custom\w*|attentions|npu_ops\w*|torch_npu_ext\w*)'' object has no attribute ''(?P<operator>\w+)'''
-    - '(?P<library>lib(?:vllm_ascend_kernels|cust_opapi|cust_opmaster\w*|PTAExtensionOPS)\.so): cannot open shared object'
-    - 'No module named ''vllm_ascend\.vllm_ascend_C'''
     - 'SparseBlockEstimate.{0,120}(?:not found|not registered|not in libopapi|not exist|unsupported)'
     - '(?:[Nn]o supported|[Nn]ot f[io]u?nd|[Cc]an ?not find|[Uu]nsupported).{0,120}SparseBlockEstimate'
     - '[Oo]p(?:erator)? ?type \[?(?P<operator>\w+)\]?.{0,30} is not found in'
   hints:
+    - '(?P<library>lib(?:vllm_ascend_kernels|cust_opapi|cust_opmaster\w*|PTAExtensionOPS)\.so): cannot open shared object'
+    - 'No module named ''vllm_ascend\.vllm_ascend_C'''
     - '(?P<operator>aclnn\w+?)(?:GetWorkspaceSize)? not in libopapi'
     - 'No supported Ops kernel and engine are found for'
     - 'Can not find op infos? (?:by|for) op type'
@@ -560,6 +561,7 @@
     - 'CUDNN_STATUS_(?:SUBLIBRARY_)?VERSION_MISMATCH'
     - 'libcudnn\w*\.so[\d.]*: undefined symbol'
     - 'Loaded runtime CuDNN library'
+    - 'version libcudnn\w*\.so[\d.]* not defined in file'
 - id: tensorrt-engine-incompatible
   summary: The engine file was made by another TensorRT, or for another GPU.
   fix: Delete it, and build it again with the TensorRT and the GPU that will run it.
