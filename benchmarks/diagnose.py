@@ -12,7 +12,13 @@ QUIET = (
     "[INFO] RUNTIME({n},python):2026-01-02-03:04:05.{n} [api_impl.cc:{n}] StreamSynchronize: task_id={n}, loss=0.{n}\n"
 )
 FLOOD = "[rank{n}]: [ERROR] call aclnnMul failed, error code is 161002, EZ9999: Op Mul does not has any binary.\n"
-LOGS = {"ordinary lines": QUIET, "an error on every line": FLOOD, "one line": QUIET.strip()}
+MISSING = "[rank{n}]: OSError: libhccl.so: cannot open shared object file: No such file or directory\n"
+LOGS = {
+    "ordinary lines": QUIET,
+    "an error on every line": FLOOD,
+    "a missing library on every line": MISSING,
+    "one line": QUIET.strip(),
+}
 
 
 def measure(*command):

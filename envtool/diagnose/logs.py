@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from envtool.catalog.patterns import anchor_of
@@ -19,8 +19,10 @@ _NEAR = 20_000
 _LINE = 2000
 _EVIDENCE_WIDTH = 300
 _EVIDENCE_LINES = 3
-_ENOUGH = 200
-"""After this many matches, a signature has nothing more to tell, and is no longer looked for."""
+_FLOOD = 2000
+"""An anchor that is met this often leaves the automaton, whose every hit costs a turn of a Python loop."""
+_MOST_SUBJECTS = 200
+_MOST_SHAPES = 50_000
 _UNWRAPPED = 1 << 18
 """Wrapped lines come from text that was pasted, so only this much of a log's end is also read with its lines joined."""
 _PREFIXES = (
@@ -66,7 +68,9 @@ class Scanner:
                 self._by_anchor.setdefault(anchor_of(text).encode(), []).append(signature)
         self._sightings: dict[str, _Sighting] = {}
         self._codes: dict[str, ErrorCode] = {}
-        self._matches: Counter[object] = Counter()
+        self._hits: Counter[bytes] = Counter()
+        self._flooding: dict[bytes, list[_Signature]] = {}
+        self._shapes: set[int] = set()
         self._prepare()
 
     def read(self, blocks: Iterable[bytes]) -> None:
@@ -95,33 +99,45 @@ class Scanner:
         self._anchors = list(self._by_anchor)
         self._automaton = BytesAhoCorasick(self._anchors, implementation=Implementation.DFA)
 
-    def _scan(self, block: bytes, skip: Iterable[str] = ()) -> None:
-        anchors, tried = self._anchors, set()
-        for index, start, end in self._automaton.find_matches_as_indexes(block, overlapping=True):
-            if (anchor := anchors[index]) not in self._by_anchor:
-                continue
-            first = block.rfind(b"\n", max(0, start - _LINE), start) + 1 or max(0, start - _LINE)
-            text = block[first : end + _LINE].partition(b"\n")[0]
-            if (anchor, text) not in tried:
-                tried.add((anchor, text))
-                line = decode(b"  " + text).strip()
-                for signature in self._by_anchor[anchor]:
-                    if signature.cause.id not in skip:
-                        self._try(signature, line, block[max(0, start - _NEAR) : end + _NEAR])
-                if anchor in CODE_ANCHORS:
-                    self._codes.update((code.code, code) for code in explain_codes(line, self._catalog))
-            self._matches[anchor] += 1
-            if self._is_spent(anchor):
-                del self._by_anchor[anchor]
+    def _scan(self, block: bytes, skip: Collection[str] = ()) -> None:
+        anchors = self._anchors
+        for index, start, _ in self._automaton.find_matches_as_indexes(block, overlapping=True):
+            if (anchor := anchors[index]) in self._by_anchor:
+                self._look(block, start, anchor, self._by_anchor[anchor], skip)
+                self._hits[anchor] += 1
+                if self._hits[anchor] > _FLOOD:
+                    self._flooding[anchor] = self._by_anchor.pop(anchor)
         if len(self._by_anchor) < len(anchors):
             self._prepare()
+        self._scan_flood(block, skip)
 
-    def _is_spent(self, anchor: bytes) -> bool:
-        """A flood of one message must not slow us down, nor hide a rare one that shares its anchor."""
-        signatures = self._by_anchor[anchor]
-        if not signatures:
-            return self._matches[anchor] > 10 * _ENOUGH
-        return self._matches[anchor] > _ENOUGH and all(self._matches[signature] for signature in signatures)
+    def _scan_flood(self, block: bytes, skip: Collection[str]) -> None:
+        """A flood must not hide a rare message that shares its anchor. Of lines that differ only in digits, read one."""
+        seen = {signature for sighting in self._sightings.values() for signature in sighting.evidence}
+        waiting = {anchor: unseen for anchor, each in self._flooding.items() if (unseen := list(set(each) - seen))}
+        if not any(anchor in block for anchor in waiting):
+            return
+        shapes = block.translate(None, b"0123456789").split(b"\n")
+        if not (new := {shape for shape in set(shapes) if hash(shape) not in self._shapes}):
+            return
+        self._shapes = {*(self._shapes if len(self._shapes) < _MOST_SHAPES else ()), *map(hash, new)}
+        offset = 0
+        for shape, line in zip(shapes, block.split(b"\n")):
+            if shape in new:
+                new.remove(shape)
+                for anchor, signatures in waiting.items():
+                    if anchor in line:
+                        self._look(block, offset + line.index(anchor), anchor, signatures, skip)
+            offset += len(line) + 1
+
+    def _look(self, block: bytes, at: int, anchor: bytes, signatures: list[_Signature], skip: Collection[str]) -> None:
+        first = block.rfind(b"\n", max(0, at - _LINE), at) + 1 or max(0, at - _LINE)
+        line = decode(b"  " + block[first : at + _LINE].partition(b"\n")[0]).strip()  # the blanks rule out UTF-16
+        for signature in signatures:
+            if signature.cause.id not in skip:
+                self._try(signature, line, block[max(0, at - _NEAR) : at + _NEAR])
+        if anchor in CODE_ANCHORS:
+            self._codes.update((code.code, code) for code in explain_codes(line, self._catalog))
 
     def _try(self, signature: _Signature, line: str, surroundings: bytes) -> None:
         cause = signature.cause
@@ -129,13 +145,12 @@ class Scanner:
             return
         if signature.is_hint and cause.context and not re.search(cause.context.encode(), surroundings):
             return
-        self._matches[signature] += 1
         sighting = self._sightings.setdefault(cause.id, _Sighting())
         sighting.only_hints &= signature.is_hint
         start = max(0, min(match.start() - 40, match.end() - _EVIDENCE_WIDTH))
         sighting.evidence.setdefault(signature, redact(line[start : start + _EVIDENCE_WIDTH + 100]))
         for kind, name in match.groupdict().items():
-            if name and name not in (names := sighting.subjects.setdefault(kind, [])) and len(names) < _ENOUGH:
+            if name and name not in (names := sighting.subjects.setdefault(kind, [])) and len(names) < _MOST_SUBJECTS:
                 names.append(name)
 
     def _findings(self, cause: Cause, sighting: _Sighting) -> Iterator[Finding]:

@@ -184,7 +184,8 @@
   hints:
     - 'ASCEND_HOME_PATH environment variable is not set'
     - 'KeyError: ''ASCEND_\w+(?:PATH|HOME)'''
-    - 'error code is (?:148049|561107)'
+    - 'error code is 148049'
+    - 'error code is 561107'
 - id: numpy2-abi
   summary: NumPy 2 is installed beside something that was made for NumPy 1.
   fix: pip install 'numpy<2'
