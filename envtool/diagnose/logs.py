@@ -112,7 +112,7 @@ class Scanner:
         self._scan_flood(block, skip)
 
     def _scan_flood(self, block: bytes, skip: Collection[str]) -> None:
-        """A flood must not hide a rare message that shares its anchor. Of lines that differ only in digits, read one."""
+        """A flood must not hide a rare message with its anchor. Of lines that differ only in digits, read one."""
         seen = {signature for sighting in self._sightings.values() for signature in sighting.evidence}
         waiting = {anchor: unseen for anchor, each in self._flooding.items() if (unseen := list(set(each) - seen))}
         if not any(anchor in block for anchor in waiting):
