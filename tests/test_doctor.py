@@ -236,3 +236,8 @@ def test_every_real_sample(shared, tree, envtool, write):
         result = envtool("diagnose", path, "--json")
         assert result.causes == expected.get(path.stem.split("_")[-1], [])
         assert result.causes or result.json["codes"]
+
+
+def test_a_container_with_the_nodes_but_not_the_drivers_libraries(live):
+    shutil.rmtree(Path(os.environ["ENVTOOL_DRIVER_ROOT"], "usr/local/Ascend/driver/lib64"))
+    assert live(1).causes[0] == "driver-not-mounted"

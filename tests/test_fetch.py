@@ -1,6 +1,9 @@
 import hashlib
 import json
 import os
+import pty
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,7 @@ from envtool.lock.model import read_lock
 from envtool.platforms import Platform
 from tests.rig import HUAWEI
 from tests.support import archive
+from tests.support.commands import ENVTOOL
 from tests.support.wheels import publish
 
 HOST = Platform.host()
@@ -136,3 +140,24 @@ def test_a_download_that_cannot_fit_is_not_begun(app, world, envtool):
     lock.write_text(lock.read_text().replace('"size": ', f'"size": {10**15}', 1))
     assert " free, and the downloads may take" in envtool("fetch", app, status=3).stderr
     assert world.asked_for("/pool/") == []
+
+
+@pytest.mark.parametrize(("answer", "status"), [("y", 0), ("n", 2)])
+def test_a_terminal_is_asked_for_consent(cann, answer, status):
+    controller, terminal = pty.openpty()
+    os.write(controller, f"{answer}\n".encode())
+    env = {**os.environ, "CI": "", "TERM": "xterm"}
+    with subprocess.Popen(
+        [*ENVTOOL, "fetch", cann], stdin=terminal, stdout=terminal, stderr=terminal, env=env
+    ) as child:
+        os.close(terminal)
+        screen = b""
+        with suppress(OSError):  # how a closed terminal ends
+            while data := os.read(controller, 4096):
+                screen += data
+    os.close(controller)
+    assert (child.returncode, b"Do you accept it?" in screen, b"The cache holds all" in screen) == (
+        status,
+        True,
+        not status,
+    )

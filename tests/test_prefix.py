@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from envtool.build import prefix as building
+from envtool.build.prefix_checks import path_warnings
 from envtool.platforms import Platform
 from tests.support.commands import call, find_python, path_without
 from tests.support.wheels import publish
@@ -111,3 +112,15 @@ def test_with_no_engine_both_ways_on_are_named(envtool, monkeypatch, tmp_path):
     assert "Docker or Podman" in stderr
     assert "--prefix" in stderr
     assert not os.path.exists(Path(os.environ["ENVTOOL_CACHE_DIR"], "files"))
+
+
+def test_little_disk_space_warns_and_the_build_goes_on(build, monkeypatch):
+    monkeypatch.setattr(building, "unpacked_size", lambda entries: 10**18)
+    assert set(build("--json").causes) == {"disk-space-low"}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_root_is_warned_of_a_folder_that_huaweis_installer_may_refuse(workspace, tmp_path):
+    tmp_path.chmod(0o750)
+    assert str(tmp_path) in path_warnings(tmp_path / "env/Ascend", workspace.catalog)[0].message
+    assert path_warnings(Path("/usr/env/Ascend"), workspace.catalog) == []

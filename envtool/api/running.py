@@ -34,7 +34,7 @@ def run_command(
     options: Sequence[str] = (),
     settings: Settings | None = None,
 ) -> RunPlan:
-    """Nothing is started. `device` may end in `:all`, and `options` go to the engine as they are."""
+    """The command is returned, not run. `device` may end in `:all`, and `options` go to the engine as they are."""
     workspace = Workspace(settings or load_settings())
     recipe = load(recipe, settings=workspace.settings)
     try:

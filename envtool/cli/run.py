@@ -19,7 +19,7 @@ from envtool.settings import load_settings
 @click.option("--device", metavar="D", help="npu, cuda or cpu, with :N or :all. Default: the first free card.")
 @click.option("-v", "--volume", "volumes", metavar="HOST:INSIDE", multiple=True, help="Mount a path that exists.")
 @click.option("--option", "extra", metavar="O", multiple=True, help="For the engine, such as --option=--network=host.")
-@click.option("--print", "only_print", is_flag=True, help="Show the command, and start nothing. So does --json.")
+@click.option("--print", "only_print", is_flag=True, help="Show the command in place of running it. So does --json.")
 @options.engine
 @options.as_json
 def command(

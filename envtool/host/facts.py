@@ -46,7 +46,7 @@ def of_machine(root: Path, catalog: Catalog) -> Hardware:
     tree, host = Tree(str(root)), AscendHost(root)
     in_container = os.path.exists("/.dockerenv") or os.path.exists("/run/.containerenv")
     pci, npus = _pci_devices(tree) or _lspci(), host.survey(only_visible=False)
-    ascend = _ascend_files(tree, pci, catalog)
+    ascend = _ascend_files(tree, pci, catalog, "driver/lib64")
     if ascend.kind == "npu" or npus.cards:
         board = host.board(npus.cards[0]) if npus.cards and not npus.complaint else {}
         return Hardware(
@@ -82,7 +82,7 @@ def of_tree(root: Path, catalog: Catalog) -> Hardware:
     """From files alone. Nothing of this machine counts, and nothing in the tree is run."""
     tree = Tree(str(root))
     pci = _pci_devices(tree)
-    if (ascend := _ascend_files(tree, pci, catalog)).kind == "npu":
+    if (ascend := _ascend_files(tree, pci, catalog, "driver")).kind == "npu":
         return ascend
     driver = tree.match("/proc/driver/nvidia/version", r"Module.*?\s([0-9]{3}\.[0-9.]+)")
     chip = tree.match("/proc/driver/nvidia/gpus/*/information", r"^Model:\s*(.+)")
@@ -90,14 +90,15 @@ def of_tree(root: Path, catalog: Catalog) -> Hardware:
     return Hardware("cuda" if driver or on_pci else "cpu", chip, driver, on_pci=on_pci)
 
 
-def _ascend_files(tree: Tree, pci: list[tuple[str, str]], catalog: Catalog) -> Hardware:
+def _ascend_files(tree: Tree, pci: list[tuple[str, str]], catalog: Catalog, driver_part: str) -> Hardware:
+    """A running machine must have the driver's libraries. A copy of its files may have only the version files."""
     chips = [chip for vendor, device in pci for chip in catalog.chips if vendor == "19e5" and device in chip.pci]
     home = tree.match("/etc/ascend_install.info", r"^Driver_Install_Path_Param=(.+)") or "/usr/local/Ascend"
     driver, firmware = (tree.match(f"{home}/{part}/version.info", r"^Version=(.+)") for part in ("driver", "firmware"))
     nodes = tree.find("/dev/davinci[0-9]*")
     if not (chips or driver or nodes):
         return Hardware()
-    wanted = [f"{home}/driver"]
+    wanted = [f"{home}/{driver_part}"]
     if tree.exists("/dev"):  # a copy of a machine's files may well leave it out
         wanted += ["/dev/davinci[0-9]*", "/dev/davinci_manager", "/dev/devmm_svm", "/dev/hisi_hdc"]
     return Hardware(
