@@ -93,6 +93,20 @@ def test_the_users_own_faults_are_not_blamed_on_the_environment(text):
     assert causes(text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("RuntimeError: Unsupported SOC version: Ascend310B4", "soc-version-mismatch"),
+        ("Cannot find option named 'Ascend310P3'!", "soc-version-mismatch"),
+        ("ImportError: undefined symbol: MsprofSysCycleTime", "cann-torch-npu-mismatch"),
+        ("bfloat16 of tbe.dsl.transdata is not supported.", "npu-dtype-unsupported"),
+        ("No module named 'vllm_ascend.vllm_ascend_C'\nNPU out of memory.", "device-out-of-memory"),
+    ],
+)
+def test_other_wordings(text, cause):
+    assert causes(text)[0] == cause
+
+
 def test_a_log_pasted_from_a_web_page(envtool, write):
     assert envtool("diagnose", write("log", KERNELS.replace(" ", "\xa0")), "--json").causes == ["cann-kernels-missing"]
 

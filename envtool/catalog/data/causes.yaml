@@ -342,6 +342,7 @@
     - 'DT_BF(?:LOAT)?16.{0,60}(?:is not supported|not in dtype support)'
   hints:
     - 'should be in dtype support list'
+    - '(?P<type>bfloat16) of \S+ is not supported'
 - id: cann-kernels-missing
   summary: CANN has no kernels for this chip and release.
   fix: Install the kernels (from CANN 8.5, ops) package of this chip and release; `envtool build --chip` chooses it.
@@ -368,7 +369,8 @@
   summary_zh: 该软件不支持此昇腾芯片。
   fix_zh: 使用适配 `npu-smi info` 所示芯片的版本、镜像或 soc_version。
   signatures:
-    - '[Uu]nsupported soc[ _]?version'
+    - '[Uu]nsupported (?i:soc[ _]?version)'
+    - 'Cannot find option named ''Ascend\w+'''
     - 'Get op info json suffix path failed'
     - '[Ss]oc[ _]?[Vv]ersion.{0,60}(?:not support|is invalid|does not match|mismatch|is different)'
     - 'SOC_VERSION \S+ does not support'
@@ -404,7 +406,8 @@
     - 'CANN package version .* is not matched'
   hints:
     - '(?P<operator>aclnn\w+?)(?:GetWorkspaceSize)? not in libopapi'
-    - 'undefined symbol: (?P<symbol>(?:acl|Hccl)\w+)'
+    - 'undefined symbol: (?P<symbol>(?:acl|Hccl|Msprof|rt[A-Z]|Nnopbase|_ZNK?2ge)\w+)'
+    - 'CANN version mismatch'
     - '(?:upgrade|update) (?:the |your )?CANN '
 - id: torch-npu-too-old-for-app
   summary: The application is made for another torch_npu.
@@ -496,9 +499,9 @@
     - 'Failed to initialize NVML: Unknown Error'
 - id: torch-cpu-only-build
   summary: This torch was built without CUDA.
-  fix: Install a CUDA build of torch, such as the one from `envtool build cuda12-torch-ort`.
+  fix: Install a CUDA build of torch, such as the one from `envtool build cuda12-torch-ort`. On an Ascend machine, ask for the device `npu` instead.
   summary_zh: 此 torch 不含 CUDA 支持。
-  fix_zh: 安装 CUDA 版的 torch，例如 `envtool build cuda12-torch-ort` 中的版本。
+  fix_zh: 安装 CUDA 版的 torch，例如 `envtool build cuda12-torch-ort` 中的版本。在昇腾机器上应改用 `npu` 设备。
   signatures:
     - 'Torch not compiled with CUDA enabled'
     - 'not linked with support for cuda'
