@@ -10,7 +10,7 @@ import pytest
 from envtool import shipped
 from envtool.lock.model import read_lock
 from envtool.platforms import Platform
-from tests.support.commands import ENVTOOL, NOT_ROOT, call, find_python, path_without
+from tests.support.commands import ENVTOOL, NOT_ROOT, call, failure_log, find_python, path_without
 
 pytestmark = pytest.mark.registries
 
@@ -65,8 +65,7 @@ def test_an_x86_ascend_lock_resolves_against_the_cpu_torch_without_downloading_i
 
 def test_real_failures_are_diagnosed(write):
     def cause_of(*command):
-        failed = call(*command, status=None)
-        return call(*ENVTOOL, "diagnose", write("log", failed.stdout + failed.stderr), "--json").causes[0]
+        return call(*ENVTOOL, "diagnose", write("log", failure_log(*command)), "--json").causes[0]
 
     uv = (sys.executable, "-m", "uv", "--system-certs", "--quiet")
     call(*uv, "venv", "--python", find_python("3.11") or pytest.skip("needs Python 3.11"), "old")

@@ -11,7 +11,7 @@ import pytest
 from envtool.files import remove
 from envtool.platforms import Platform
 from tests.conftest import isolated_in
-from tests.support.commands import ENVTOOL, NOT_ROOT, call, find_python, path_without
+from tests.support.commands import ENVTOOL, NOT_ROOT, call, failure_log, find_python, path_without
 from tests.support.wheels import wheel_bytes
 
 pytestmark = pytest.mark.rig
@@ -89,8 +89,8 @@ def test_doctor_reads_the_prefix_and_sees_what_smoke_would(built, rig):
 @pytest.mark.parametrize(("hidden", "cause"), [("", "cann-env-not-sourced"), ("driver", "driver-not-mounted")])
 def test_real_import_failures_are_diagnosed(built, rig, hidden, cause):
     folders = built[0] / "env/Ascend/ascend-toolkit/latest/lib64" if hidden else ""
-    failed = call(built[0] / "env/bin/python", "-c", "import torch_npu", env={"LD_LIBRARY_PATH": folders}, status=None)
-    Path("log").write_text(failed.stderr)
+    log = failure_log(built[0] / "env/bin/python", "-c", "import torch_npu", env={"LD_LIBRARY_PATH": folders})
+    Path("log").write_text(log)
     assert call(*ENVTOOL, "diagnose", "log", "--json").causes[0] == cause
 
 

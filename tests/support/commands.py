@@ -37,7 +37,18 @@ class Result:
         return self
 
 
-def call(*command, status=0, env=None, timeout=3000, **options):
+def call(*command, status=0, **options):
+    return _run(command, **options).expect(status)
+
+
+def failure_log(*command, **options):
+    """All that another program prints as it fails."""
+    result = _run(command, **options)
+    assert result.status != 0
+    return result.stdout + result.stderr
+
+
+def _run(command, env=None, timeout=3000, **options):
     done = subprocess.run(
         [str(word) for word in command],
         env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
@@ -47,7 +58,7 @@ def call(*command, status=0, env=None, timeout=3000, **options):
         stdin=subprocess.DEVNULL,
         **options,
     )
-    return Result(done.returncode, done.stdout, done.stderr).expect(status)
+    return Result(done.returncode, done.stdout, done.stderr)
 
 
 def find_python(version):
