@@ -47,7 +47,7 @@ def tests(session: nox.Session) -> None:
     pytest(session, "not (rig or engine or slow)")
 
 
-@nox.session(python=oldest_python())
+@nox.session(python=oldest_python(), venv_backend="venv")  # virtualenv refuses Python 3.9.
 def oldest(session: nox.Session) -> None:
     """Run the offline tests on Python 3.9."""
     pytest(session, "not (registries or rig or engine or slow)")
