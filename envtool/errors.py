@@ -36,6 +36,12 @@ class IncompatibleError(EnvtoolError):
     exit_code = 1
 
 
+class VerificationError(EnvtoolError):
+    """A source build was stopped before, during or after compiling, because it would not give what was asked for."""
+
+    exit_code = 1
+
+
 class NoEngineError(EnvtoolError):
     """Neither Docker nor Podman answers."""
 

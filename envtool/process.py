@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -150,8 +150,12 @@ def run_logged(
     timeout: float,
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
+    watch: Callable[[str], None] | None = None,
 ) -> None:
-    """Run a long step: quiet on success, and with its last output and the log's path on failure."""
+    """Run a long step: quiet on success, and with its last output and the log's path on failure.
+
+    `watch` gets each line in place of the listener, and ends the step by raising.
+    """
     tail: deque[str] = deque(maxlen=_SHOWN_LINES)
     with log.open("a", encoding="utf-8", buffering=1) as file, Child(command, env=env, cwd=cwd) as child:
         file.write(redact(f"$ {shlex.join(map(str, command))}\n"))
@@ -160,7 +164,7 @@ def run_logged(
                 line = redact(without_colour(raw))
                 file.write(line + "\n")
                 tail.append(line)
-                listener().activity(line)
+                (watch or listener().activity)(line)
         except DeadlineError as error:
             raise StepError(f"{what} failed: {error.message}", "\n".join(tail), log) from None
         if child.status:

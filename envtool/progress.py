@@ -25,6 +25,9 @@ class Listener:
     def activity(self, text: str) -> None:
         """The latest sign of life from the running step."""
 
+    def advance(self, done: int, total: int) -> None:
+        """How far the running step is, in any unit."""
+
     def note(self, text: str) -> None:
         """A choice that envtool made, which the user should know."""
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from envtool.api.building import build, render, render_context
     from envtool.api.checking import check, suggest
+    from envtool.api.compiling import compile, dry_run, inspect
     from envtool.api.diagnosing import diagnose, diff, doctor
     from envtool.api.locking import fetch, lock, missing_files
     from envtool.api.recipes import load
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
 __all__ = [
     "build",
     "check",
+    "compile",
     "diagnose",
     "diff",
     "doctor",
+    "dry_run",
     "fetch",
+    "inspect",
     "load",
     "lock",
     "missing_files",
@@ -34,6 +38,7 @@ __all__ = [
 _MODULES = {
     "building": ("build", "render", "render_context"),
     "checking": ("check", "suggest"),
+    "compiling": ("compile", "dry_run", "inspect"),
     "diagnosing": ("diagnose", "diff", "doctor"),
     "running": ("run_command",),
     "locking": ("fetch", "lock", "missing_files"),

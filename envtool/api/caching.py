@@ -9,6 +9,7 @@ from envtool import shipped
 from envtool.errors import InputError
 from envtool.lock.model import read_lock
 from envtool.lock.places import own_folder
+from envtool.lock.source_model import read_source_lock
 from envtool.store.cache import CachedFile
 from envtool.workspace import Workspace
 
@@ -71,4 +72,6 @@ def _locked_digests(workspace: Workspace) -> dict[str, set[str]]:
             for entry in read_lock(path).entries:
                 if entry.sha256 and not entry.trust:
                     digests.setdefault(entry.file_name, set()).add(entry.sha256)
+        for file in (file for path in folder.glob("*.sources.lock") for file in read_source_lock(path).files):
+            digests.setdefault(file.file, set()).add(file.sha256)
     return digests

@@ -13,11 +13,13 @@ from envtool.lock import places
 from envtool.lock.base_image import inspect_base
 from envtool.lock.model import Entry, Lock
 from envtool.lock.resolve import resolve
+from envtool.lock.sources import Sources
 from envtool.lock.target import WheelTarget
 from envtool.platforms import Platform
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.settings import Settings
+from envtool.source.builder import builder_recipe
 from envtool.text import redact
 from envtool.workspace import Workspace
 
@@ -42,7 +44,13 @@ def lock(
     platform = platform_for(recipe, platform)
     require_compatible(workspace, recipe, platform)
     with workspace.cache.in_use():
-        return _lock(workspace, recipe, platform, upgrade=upgrade, refresh_os=refresh_os)
+        if recipe.compile:
+            Sources(workspace, recipe, upgrade=upgrade).pin_all()
+        result = _lock(workspace, recipe, platform, upgrade=upgrade, refresh_os=refresh_os)
+        if recipe.compile:
+            tools = builder_recipe(workspace, recipe, platform)
+            _lock(workspace, tools, platform, upgrade=upgrade, refresh_os=refresh_os)
+        return result
 
 
 def _lock(
@@ -58,13 +66,18 @@ def _lock(
         return LockResult(*found, written=False)
     # Even an upgrade stays on the parent's pins: those are what was tested.
     earlier = [*([found[1]] if found else []), *places.of_ancestors(workspace, recipe, platform)]
-    new = replace(resolve(workspace, recipe, target, earlier, refresh_os=refresh_os), base=base)
+    new = resolve(workspace, recipe, target, earlier, refresh_os=refresh_os, base=base)
     return LockResult(places.save(workspace, recipe, new), new, written=True)
 
 
 def lock_for_building(workspace: Workspace, recipe: Recipe, platform: Platform) -> Lock:
     """Write a missing lock, and refuse a stale one."""
     require_compatible(workspace, recipe, platform)
+    return builder_lock(workspace, recipe, platform)
+
+
+def builder_lock(workspace: Workspace, recipe: Recipe, platform: Platform) -> Lock:
+    """The same without the check, which a builder's half of a stack would not pass."""
     if found := places.find(workspace, recipe, platform):
         places.refuse_stale(*found, recipe)
         return found[1]
@@ -96,7 +109,15 @@ def fetch(
     """Bring everything that a build needs into the cache."""
     workspace, recipe = opened(recipe, chip, settings)
     with workspace.cache.in_use():
-        return fetch_all(workspace, recipe, platform_for(recipe, platform))[1]
+        platform = platform_for(recipe, platform)
+        files = fetch_all(workspace, recipe, platform)[1]
+        if recipe.compile:
+            sources = Sources(workspace, recipe)
+            sources.refuse_stale()
+            sources.pin_all()
+            files.update({file.as_entry(): sources.fetch(file) for file in sources.lock.files})
+            files.update(fetch_all(workspace, builder_recipe(workspace, recipe, platform), platform)[1])
+        return files
 
 
 def fetch_all(workspace: Workspace, recipe: Recipe, platform: Platform) -> tuple[Lock, dict[Entry, Path]]:

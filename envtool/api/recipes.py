@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Union
 
@@ -31,3 +32,7 @@ def platform_for(recipe: Recipe, wanted: Platform | str | None, native: Platform
     except ValueError as error:
         raise InputError(f"--platform: {error}") from None
     return recipe.platform(parsed, native or Platform.host())
+
+
+def absolute(path: Path | str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -80,11 +80,13 @@ def build_prefix(
     python: str | None = None,
     existing_cann: Path | None = None,
     no_cache: bool = False,
+    compiled: Sequence[Entry] = (),
 ) -> BuiltPrefix:
     if ":" in str(prefix.path):
         raise InputError(f"{prefix.path} holds a colon, so it cannot be put on PATH")
     prefix.require_usable()
     plan = _plan(workspace, recipe, lock, prefix, python, existing_cann)
+    plan = replace(plan, entries=[*plan.entries, *compiled])
     run = partial(process.run, timeout=60)
     findings = package_warnings(recipe, "This machine", plan.python.executable, run, workspace.catalog)
     marker = prefix.marker()

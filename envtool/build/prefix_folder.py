@@ -39,9 +39,13 @@ class Prefix:
         return self.path / "bin/activate"
 
     @property
+    def activated(self) -> list[str]:
+        """In front of a command, it runs that command with the prefix's variables."""
+        return ["bash", "-c", 'source "$0" && exec "$@"', str(self.activate)]
+
+    @property
     def activated_python(self) -> list[str]:
-        """The command that starts its Python with its variables."""
-        return ["bash", "-c", 'source "$0" && exec "$@"', str(self.activate), str(self.python)]
+        return [*self.activated, str(self.python)]
 
     def places(self, driver_home: Path, cann_root: Path | None) -> Places:
         return Places(self.path, self.path / _OWN_FILES, cann_root or self.path / "Ascend", driver_home)

@@ -148,11 +148,27 @@ class Layout:
 
 @dataclass(frozen=True)
 class CudaLibraries:
-    """The folders under site-packages in which NVIDIA's wheels put their libraries."""
+    """NVIDIA's wheels of one CUDA major, and the folders under site-packages in which they put their libraries."""
 
     major: str
     folders: tuple[str, ...]
     source: str
+    runtime: tuple[str, ...] = ()
+    """What a package that is compiled for CUDA needs to run, with {cuda} for the recipe's version."""
+    toolchain: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Project:
+    """What compiling a project takes, from release `since` on."""
+
+    name: str
+    source: str
+    since: str = _checked(Version)
+    requires: tuple[str, ...] = _checked(Requirement)
+    build_pip: tuple[str, ...] = _checked(Requirement)
+    disk: str = _checked(int)
+    gcc: str = _checked(Version, default="")
 
 
 @dataclass(frozen=True)

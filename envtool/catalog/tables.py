@@ -48,6 +48,7 @@ class Catalog:
     layouts = _Table(rows.Layout)
     onnxruntime = _Table(rows.OnnxRuntimeRelease)
     pairings = _Table(rows.Pairing)
+    projects = _Table(rows.Project)
     systems = _Table(rows.System)
     tolerances = _Table(rows.Tolerance)
     torch = _Table(rows.TorchRelease)
@@ -105,6 +106,11 @@ class Catalog:
 
     def layout(self, component: str, version: str) -> rows.Layout:
         return _in_force([row for row in self.layouts if row.component == component], version)
+
+    def project(self, name: str, version: str) -> rows.Project:
+        found = [row for row in self.projects if row.name == name]
+        begun = [row for row in found if numbers(row.since) <= numbers(version)]
+        return max(begun or found[:1], key=lambda row: numbers(row.since))
 
     def torch_release(self, version: str) -> rows.TorchRelease | None:
         return next((row for row in self.torch if numbers(row.version)[:2] == numbers(version)[:2]), None)

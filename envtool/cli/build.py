@@ -30,6 +30,8 @@ from envtool.smoke.report import SmokeReport
 @click.option("--smoke", is_flag=True, help="Then prove that inference runs. The build is kept if it does not.")
 @device_option
 @timeout_option
+@options.sources
+@options.jobs
 @options.accept_eula
 @options.allow_incompatible
 @options.offline

@@ -99,6 +99,11 @@ class TerminalDisplay(Display):
             progress, task = self._running[-1]
             progress.update(task, detail=text.strip())
 
+    def advance(self, done: int, total: int) -> None:
+        if self._running:
+            progress, task = self._running[-1]
+            progress.update(task, completed=done, total=total)
+
 
 def _new_progress() -> Progress:
     from rich.console import Console

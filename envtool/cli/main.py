@@ -24,6 +24,8 @@ _COMMANDS = {
     "fetch": "Download a recipe's inputs, or list the missing ones.",
     "render": "Print the Dockerfile, or write a whole build context.",
     "build": "Build an image, or a prefix without an engine.",
+    "compile": "Build packages from source, with verified flags.",
+    "inspect": "What a wheel or library was really built with.",
     "smoke": "Prove that inference runs on the device.",
     "run": "A container with the right devices and mounts.",
     "doctor": "What is wrong with this machine or environment.",

@@ -17,6 +17,10 @@ lang = click.option("--lang", type=click.Choice(LANGUAGES), help="For causes and
 offline = click.option("--offline", is_flag=True, help="Use the cache only.")
 allow_incompatible = click.option("--allow-incompatible", is_flag=True, help="Go on although `check` says no.")
 accept_eula = click.option("--accept-eula", is_flag=True, help="Accept Huawei's licence for its installers.")
+sources = click.option(
+    "--source", "sources", metavar="[NAME=]DIR", multiple=True, help="Compile this tree. It is copied, never changed."
+)
+jobs = click.option("-j", "--jobs", metavar="N", type=click.IntRange(1), help="Default: what cores and memory allow.")
 
 
 def show_progress() -> Display:

@@ -56,6 +56,10 @@ class Engine(abc.ABC):
     @abc.abstractmethod
     def run_options(self) -> list[str]: ...
 
+    @abc.abstractmethod
+    def own_user_options(self) -> list[str]:
+        """What makes the files that a container writes into a mount belong to this user."""
+
     def build(self, request: BuildRequest, log: Path) -> None:
         options, env = self.build_options()
         # Before 20.10, Docker takes --platform only in experimental mode.
@@ -93,16 +97,26 @@ class Engine(abc.ABC):
         self.call("rmi", "--no-prune", tag)
 
     @contextmanager
-    def container(self, image: str, options: Sequence[str], command: Sequence[str]) -> Iterator[list[str]]:
-        """Yield the command line that runs a container with no network. It is removed however the block ends."""
-        name = f"envtool-{uuid.uuid4().hex[:12]}"
+    def container(
+        self, image: str, options: Sequence[str], command: Sequence[str], name: str = ""
+    ) -> Iterator[list[str]]:
+        """Yield the command line that runs a container with no network. It is removed however the block ends.
+
+        With a `name`, so is one that a killed envtool has left running.
+        """
+        if name:
+            self._remove(name)
+        name = name or f"envtool-{uuid.uuid4().hex[:12]}"
         try:
             fixed = ("run", "--rm", "--interactive", "--network=none", f"--name={name}", *self.run_options())
             yield [self.name, *fixed, *options, "--", image, *command]
         finally:
-            with suppress(EnvtoolError):
-                self.call("kill", name)  # `podman rm --force` would first wait ten seconds
-                self.call("rm", "--force", name)
+            self._remove(name)
+
+    def _remove(self, container: str) -> None:
+        with suppress(EnvtoolError):
+            self.call("kill", container)  # `podman rm --force` would first wait ten seconds
+            self.call("rm", "--force", container)
 
     def run(self, image: str, command: Sequence[str], options: Sequence[str] = ()) -> process.Completed:
         """Run a short command in an image, past its entrypoint."""

@@ -18,6 +18,7 @@ from envtool.platforms import Platform
 class Docker(Engine):
     name = "docker"
     cdi_folders: tuple[str, ...] = ()
+    is_rootless: bool = False
 
     @classmethod
     def connect(cls) -> Docker:
@@ -31,7 +32,8 @@ class Docker(Engine):
             raise NoEngineError(reason.strip())
         platform = Platform.parse(info["Architecture"])
         runtimes, cdi_folders = (tuple(info.get(key) or ()) for key in ("Runtimes", "CDISpecDirs"))
-        return cls(info["ServerVersion"], platform, Path(info["DockerRootDir"]), runtimes, cdi_folders)
+        is_rootless = "name=rootless" in (info.get("SecurityOptions") or ())
+        return cls(info["ServerVersion"], platform, Path(info["DockerRootDir"]), runtimes, cdi_folders, is_rootless)
 
     def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
         # Without buildx, a newer client refuses BuildKit and an older one has an early BuildKit that is little tried.
@@ -52,3 +54,6 @@ class Docker(Engine):
 
     def run_options(self) -> list[str]:
         return []
+
+    def own_user_options(self) -> list[str]:
+        return ["--user=0:0" if self.is_rootless else f"--user={os.geteuid()}:{os.getegid()}"]

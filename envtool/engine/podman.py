@@ -37,3 +37,6 @@ class Podman(Engine):
     def run_options(self) -> list[str]:
         # Without root, a device that belongs to a group opens only if the user's groups come along.
         return ["--pull=never", *([] if os.geteuid() == 0 else ["--annotation=run.oci.keep_original_groups=1"])]
+
+    def own_user_options(self) -> list[str]:
+        return ["--user=0:0"]  # without root, the container's root is the user

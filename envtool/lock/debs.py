@@ -5,8 +5,8 @@ from __future__ import annotations
 import lzma
 import re
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -35,14 +35,9 @@ def resolve_debs(
     """`wanted` holds package names by layer. Each package lands in the first layer that needs it."""
     with ExitStack() as stack:
         archive = _Archive(workspace, system, platform, stack.enter_context(workspace.cache.scratch()))
-        releases = {system.suite: archive.release(system.suite)}
-        if security:
-            releases[f"{system.suite}-security"] = archive.release(f"{system.suite}-security")
-        tools = machine_tools()
-        # The machine may lack Debian's keyring, or have one that is too old. Our base has a current one.
-        base_has_keyring = system.family == "debian" and not workspace.settings.os_keyring
-        if not tools or (base_has_keyring and not all(archive.signed_text(tools, each) for each in releases.values())):
-            tools = stack.enter_context(base_tools(workspace))
+        suites = [system.suite, *([f"{system.suite}-security"] if security else [])]
+        releases = {suite: archive.release(suite) for suite in suites}
+        tools = stack.enter_context(archive.tools_for(releases.values()))
         essential = {name for suite, release in releases.items() for name in archive.load(tools, suite, release)}
         entries: dict[str, Entry] = {}
         for layer in LAYERS["deb"]:
@@ -50,6 +45,26 @@ def resolve_debs(
                 for entry in archive.solve(tools, sorted({*essential, *entries, *wanted[layer]}), layer):
                     entries.setdefault(entry.name, entry)
         return list(entries.values())
+
+
+def source_files(workspace: Workspace, system: System, package: str) -> dict[str, str]:
+    """The files of a source package by their paths in the archive, each with its sha256."""
+    from debian.deb822 import Sources
+
+    with workspace.cache.scratch() as folder:
+        archive = _Archive(workspace, system, Platform.host(), folder)
+        release = archive.release(system.suite)
+        with archive.tools_for([release]) as tools:
+            indexes = archive.indexes(tools, system.suite, release, "source/Sources")
+    stanzas = [
+        Sources(stanza)
+        for index in indexes.values()
+        for stanza in index.split(b"\n\n")
+        if stanza.startswith(f"Package: {package}\n".encode())
+    ]
+    if not stanzas:
+        raise ResolveError(f"{system.name} has no source package {package}")
+    return {f"{stanzas[-1]['Directory']}/{file['name']}": file["sha256"] for file in stanzas[-1]["Checksums-Sha256"]}
 
 
 class _Archive:
@@ -80,20 +95,33 @@ class _Archive:
         is_signed = "[GNUPG:] GOODSIG" in result.stderr and "[GNUPG:] BADSIG" not in result.stderr
         return result.stdout if is_signed else ""
 
-    def load(self, tools: AptTools, suite: str, release: Path) -> set[str]:
-        """Give apt the suite's indexes, and return the names of its essential packages."""
+    def tools_for(self, releases: Iterable[Path]) -> AbstractContextManager[AptTools]:
+        """The machine may lack Debian's keyring, or have one that is too old. Our base has a current one."""
+        tools = machine_tools()
+        base_has_keyring = self._system.family == "debian" and not self._workspace.settings.os_keyring
+        if not tools or (base_has_keyring and not all(self.signed_text(tools, release) for release in releases)):
+            return base_tools(self._workspace)
+        return nullcontext(tools)
+
+    def indexes(self, tools: AptTools, suite: str, release: Path, kind: str) -> dict[str, bytes]:
+        """Each component's index of that kind, verified against the signed release file."""
         text = self.signed_text(tools, release)
         if not re.search(rf"(?m)^(Codename|Suite): {re.escape(suite)}$", text):
             raise DownloadError(
                 f"the mirror's index of {suite} has no valid signature from {self._system.family}'s archive",
                 f"Try another mirror. If this machine lacks {self._system.family}'s keyring, name one in `os_keyring`.",
             )
-        essential: set[str] = set()
-        for component in self._system.components:
-            name = f"{component}/binary-{self._platform.arch}/Packages"
+        found = {}
+        for name in (f"{component}/{kind}" for component in self._system.components):
             if not (listed := re.search(rf"(?m)^ ([0-9a-f]{{64}}) +\d+ {re.escape(name)}\.xz$", text)):
                 raise DownloadError(f"{suite} has no {name}.xz on this mirror")
-            index = lzma.decompress(self._download(suite, f"{name}.xz", listed[1]).read_bytes())
+            found[name] = lzma.decompress(self._download(suite, f"{name}.xz", listed[1]).read_bytes())
+        return found
+
+    def load(self, tools: AptTools, suite: str, release: Path) -> set[str]:
+        """Give apt the suite's indexes, and return the names of its essential packages."""
+        essential: set[str] = set()
+        for name, index in self.indexes(tools, suite, release, f"binary-{self._platform.arch}/Packages").items():
             (self._folder / "lists" / f"archive_dists_{suite}_{name.replace('/', '_')}").write_bytes(index)
             for stanza in index.split(b"\n\n"):
                 if b"\nEssential: yes" in stanza:

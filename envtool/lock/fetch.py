@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from envtool.errors import DownloadError, InputError
 from envtool.lock.model import Entry, Lock
-from envtool.lock.wheels import locate_wheels
+from envtool.lock.resolver import locate_wheels
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.store.download import Download, Downloader

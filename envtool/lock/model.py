@@ -16,7 +16,12 @@ from envtool.lock.target import WheelTarget
 from envtool.platforms import Platform
 
 FORMAT = 1
-LAYERS = {"deb": ("essential", "os", "apt"), "wheel": ("base", "stack", "pip"), "installer": ("cann",)}
+LAYERS = {
+    "deb": ("essential", "os", "apt"),
+    "wheel": ("base", "stack", "pip"),
+    "installer": ("cann",),
+    "source": ("tree", "patches", "dependency"),
+}
 """For each kind of file, its layers from the rarely to the often changed."""
 
 _PLAIN_PATH = re.compile(r"(\w[\w.+~%!-]*/)*\w[\w.+~%!-]*", re.ASCII)

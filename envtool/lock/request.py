@@ -10,7 +10,7 @@ from envtool.recipe.model import Recipe
 
 OS_FIELDS = ("os", "cann", "apt")
 PYTHON_PACKAGES = ("torch", "torch_npu", "torchvision", "onnxruntime", "mindspore_lite", "tensorrt", "numpy")
-STACK_FIELDS = ("cann", "cuda", *PYTHON_PACKAGES)
+STACK_FIELDS = ("cann", "cuda", "compile", *PYTHON_PACKAGES)
 EXTRA_FIELDS = ("pip", "constraints")
 
 _ONNXRUNTIME = {"cpu": "onnxruntime", "cuda": "onnxruntime-gpu", "npu": "onnxruntime-cann"}
@@ -29,6 +29,7 @@ def request_of(recipe: Recipe) -> dict[str, Any]:
         "pip": sorted(recipe.pip),
         "constraints": sorted(recipe.constraints),
         "digests": dict(recipe.digests),
+        "compile": {name: recipe.version_of(build) for name, build in recipe.compile.items()},
     }
     return {key: value for key, value in request.items() if value}
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from envtool.errors import ResolveError
 from envtool.lock import vendor
 from envtool.lock.debs import now, resolve_debs
-from envtool.lock.model import Entry, Lock
+from envtool.lock.model import BaseImage, Entry, Lock
 from envtool.lock.request import (
     EXTRA_FIELDS,
     OS_FIELDS,
@@ -26,13 +26,19 @@ from envtool.workspace import Workspace
 
 
 def resolve(
-    workspace: Workspace, recipe: Recipe, target: WheelTarget, earlier: Sequence[Lock], *, refresh_os: bool = False
+    workspace: Workspace,
+    recipe: Recipe,
+    target: WheelTarget,
+    earlier: Sequence[Lock],
+    *,
+    refresh_os: bool = False,
+    base: BaseImage | None = None,
 ) -> Lock:
     """`earlier` holds the locks to start from, the nearest first."""
-    installers = vendor.installers(recipe, target.platform, workspace.catalog)
+    installers = vendor.installers(recipe, target.platform, workspace.catalog, base.kept if base else ())
     first_used = {entry.url: entry for lock in reversed(earlier) for entry in lock.entries if entry.trust}
     from_vendors = [*_wheels(workspace, recipe, target, earlier), *(first_used.get(e.url, e) for e in installers)]
-    lock = _with_debs(workspace, recipe, Lock(target, request_of(recipe), ()), earlier, refresh_os)
+    lock = _with_debs(workspace, recipe, Lock(target, request_of(recipe), (), base=base), earlier, refresh_os)
     return replace(lock, entries=(*lock.entries, *vendor.with_digests(from_vendors, recipe, workspace.catalog)))
 
 
@@ -60,7 +66,7 @@ def _wheels(workspace: Workspace, recipe: Recipe, target: WheelTarget, earlier: 
         try:
             return resolve_wheels(workspace, recipe, target, prefer=prefer, hold=hold)
         except ResolveError as error:
-            hint = "`pip:` cannot change the stack's own versions, and takes only packages that have wheels."
+            hint = "`pip:` cannot change the stack's own versions, and one with no wheel goes under `compile:`."
             raise ResolveError(
                 f"the Python packages of {recipe.name} cannot be resolved for {target}:\n{error.message}",
                 error.hint

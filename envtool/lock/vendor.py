@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import zipfile
+from collections.abc import Collection
 from dataclasses import replace
-from pathlib import Path
 
 from envtool.catalog.rows import VendorFile
 from envtool.catalog.tables import Catalog
@@ -19,7 +18,7 @@ _ON_TOP_OF_CANN = {"converter": "mindspore_lite", "mindie": "mindie"}
 _ADD_A_ROW = "Add its address to files.yaml in a folder of your `catalog_path`."
 
 
-def installers(recipe: Recipe, platform: Platform, catalog: Catalog) -> list[Entry]:
+def installers(recipe: Recipe, platform: Platform, catalog: Catalog, kept: Collection[str] = ()) -> list[Entry]:
     """In installation order, with every chip's kernels and with NNAL, so that choosing them needs no new lock."""
     if not (cann := recipe.stack.get("cann")):
         return []
@@ -32,7 +31,7 @@ def installers(recipe: Recipe, platform: Platform, catalog: Catalog) -> list[Ent
         variant = f"_abi{abi}" if component == "mindie" else ""  # MindIE must have torch's C++ ABI
         if rows := [row for row in rows if variant in row.file_name]:
             entries.append(_entry("installer", "cann", rows[0]))
-        elif component != "nnal":
+        elif component != "nnal" and "toolkit" not in kept:  # a base may have a CANN whose files are not public
             what = " ".join(filter(None, (chip, component, version, variant.lstrip("_"))))
             raise ResolveError(f"no file of {what} for {platform} is known", _ADD_A_ROW)
     return entries
@@ -43,7 +42,8 @@ def wheels(recipe: Recipe, target: WheelTarget, catalog: Catalog) -> list[Entry]
     entries = []
     for name, local in (("torch", "+cpu"), ("torchvision", "+cpu"), ("mindspore_lite", "")):
         version = recipe.stack.get(name, "").partition("+")[0]
-        if recipe.device != "npu" or not version[:1].isdigit():
+        is_wanted = recipe.device == "npu" or recipe.stack.get(name, "").endswith("+cpu")
+        if not is_wanted or not version[:1].isdigit() or name in recipe.compile:
             continue
         files = _files(catalog, name.replace("_", "-"), version + local, target.platform)
         rows = {row.file_name: row for row in reversed(files)}
@@ -54,22 +54,14 @@ def wheels(recipe: Recipe, target: WheelTarget, catalog: Catalog) -> list[Entry]
     return entries
 
 
-def write_metadata_wheel(entry: Entry, folder: Path, catalog: Catalog) -> None:
-    """Lets uv resolve against a wheel that we have not downloaded. Leaving torch out would lock a wrong torchvision."""
+def requirements_of(entry: Entry, catalog: Catalog) -> tuple[str, ...]:
     rows = [row for row in catalog.vendor_wheels if (row.name, row.version) == (entry.name, entry.version)]
     if not rows:
         raise ResolveError(
             f"the requirements of {entry.name} {entry.version} are not known",
             "Add them to vendor-wheels.yaml in a folder of your `catalog_path`.",
         )
-    metadata = ["Metadata-Version: 2.1", f"Name: {entry.name}", f"Version: {entry.version}"]
-    metadata += [f"Requires-Dist: {requirement}" for requirement in rows[0].requires]
-    info = "-".join(entry.file.split("-")[:2]) + ".dist-info"
-    members = {"METADATA": metadata, "WHEEL": ["Wheel-Version: 1.0"]}
-    members["RECORD"] = [f"{info}/{name},," for name in (*members, "RECORD")]
-    with zipfile.ZipFile(folder / entry.file, "w") as wheel:
-        for name, lines in members.items():
-            wheel.writestr(f"{info}/{name}", "\n".join(lines) + "\n")
+    return rows[0].requires
 
 
 def with_digests(entries: list[Entry], recipe: Recipe, catalog: Catalog) -> list[Entry]:

@@ -15,7 +15,7 @@ from envtool.documents import MAX_DEPTH, Node, Problems, read_yaml
 from envtool.errors import InputError
 from envtool.platforms import Platform
 from envtool.progress import listener
-from envtool.recipe import values
+from envtool.recipe import source, values
 from envtool.recipe.model import Evidence, Recipe
 from envtool.recipe.requirements import read_lines
 from envtool.settings import PROJECT_FILE
@@ -38,21 +38,10 @@ STACK: dict[str, Callable[[str], str]] = {
     "numpy": values.package_version,
 }
 KEYS = (
-    *(
-        "extends",
-        "description",
-        "supply",
-        "platforms",
-        "os",
-        "base",
-        "python",
-        *STACK,
-        "nnal",
-        "chip",
-        "chips",
-        "drivers",
-    ),
-    *("pip", "requirements", "apt", "env", "digests", "suites", "expected_fallbacks", "evidence"),
+    *("extends", "description", "supply", "platforms", "os", "base", "python"),
+    *STACK,
+    *("nnal", "chip", "chips", "drivers", "pip", "requirements", "apt", "env", "digests"),
+    *("compile", "suites", "expected_fallbacks", "evidence"),
 )
 
 
@@ -146,6 +135,8 @@ class RecipeLoader:
             return {"os": self._catalog.system(node.text().strip()), "base": ""}
         if key == "requirements":
             return _from_files(recipe, problems.each(node, key, values.one_line), problems)
+        if key == "compile":
+            return {key: source.read_builds(node, recipe.compile, recipe.path.parent, problems)}
         if key == "evidence":
             return {key: _evidence(node, problems)}
         singles: dict[str, Callable[[str], object]] = {
@@ -210,7 +201,10 @@ def _completed(recipe: Recipe, nodes: dict[str, Node], problems: Problems) -> Re
     def refuse(key: str, message: str) -> None:
         problems.add(nodes[key].line if key in nodes else 0, key, message)
 
-    if not recipe.stack and not recipe.pip and not nodes.keys() & {*STACK, "pip", "requirements"}:
+    for build in recipe.compile.values():
+        for mistake in source.mistakes(recipe, build):
+            refuse("compile", mistake)
+    if not (recipe.stack or recipe.pip or recipe.compile or nodes.keys() & {*STACK, "pip", "requirements", "compile"}):
         refuse("", "installs nothing; begin with a line such as `extends: cpu-ort`")
     if not recipe.platforms and not nodes["platforms"].value:
         refuse("platforms", "names no platform")

@@ -15,6 +15,8 @@ from envtool.platforms import Platform
 
 DeviceKind = Literal["npu", "cuda", "cpu"]
 SUITES = ("torch", "onnxruntime")
+PROJECTS = ("torch", "torch_npu", "onnxruntime")
+"""The parts of the stack that can be compiled, in the order in which they are."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,30 @@ class Evidence:
     def summary(self) -> str:
         claims = ["paired" if self.paired else "", f"built ({self.built})" if self.built else ""]
         return ", ".join(filter(None, [*claims, f"ran on {self.hardware}" if self.hardware else ""])) or "none"
+
+
+@dataclass(frozen=True)
+class SourceBuild:
+    name: str
+    """One of PROJECTS, or any other Python package."""
+    version: str = ""
+    git: str = ""
+    ref: str = ""
+    archive: str = ""
+    sha256: str = ""
+    debian_source: str = ""
+    debian_patches: bool = False
+    outputs: tuple[str, ...] = ("wheel",)
+    cuda_architectures: tuple[str, ...] = ()
+    """Such as `86`, `90a` or `90+ptx`."""
+    cxx11_abi: str = ""
+    optimisation: str = ""
+    system_libraries: bool = False
+    flags: tuple[str, ...] = ()
+    defines: Mapping[str, str] = field(default_factory=dict)
+    patches: tuple[Path, ...] = ()
+    build_apt: tuple[str, ...] = ()
+    build_pip: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +83,7 @@ class Recipe:
     digests: Mapping[str, str] = field(default_factory=dict)
     suites: tuple[str, ...] = ()
     expected_fallbacks: tuple[str, ...] = ()
+    compile: Mapping[str, SourceBuild] = field(default_factory=dict)
     evidence: Evidence = Evidence()
 
     @property
@@ -76,6 +103,15 @@ class Recipe:
     @property
     def is_shipped(self) -> bool:
         return self.path.parent == shipped.RECIPES
+
+    @property
+    def is_patch_era(self) -> bool:
+        """Before torch_npu, Huawei patched its NPU support into torch itself."""
+        is_old = self.stack.get("torch", "").startswith(("1.5.", "1.8."))
+        return is_old and self.device == "npu" and "torch" in self.compile and "torch_npu" not in self.stack
+
+    def version_of(self, build: SourceBuild) -> str:
+        return self.stack.get(build.name, build.version).partition("+")[0]
 
     def for_chip(self, text: str | None, catalog: Catalog) -> Recipe:
         if text is None:

@@ -4,6 +4,7 @@ files/DIGEST/NAME   downloads and added files
 derived/KEY/NAME    what was made from them: layers and unzipped installers
 partial/            downloads that can be resumed
 work/               scratch folders, on the same file system so that files can be linked
+compile/ ccache/    the trees of source builds, and what their compilers made
 logs/
 """
 
@@ -21,7 +22,7 @@ from pathlib import Path
 
 from envtool.files import CHUNK, link_or_copy, locked, remove, sha256_of, time_for
 
-_EXPENDABLE = ("derived", "partial", "work", "logs", "uv")
+_EXPENDABLE = ("derived", "partial", "work", "logs", "uv", "compile", "ccache")
 
 
 @dataclass(frozen=True)

@@ -737,3 +737,40 @@
   fix: Read the details with `npu-smi info -t health -i ID`, and use another card.
   summary_zh: NPU 报告了故障。
   fix_zh: 用 `npu-smi info -t health -i ID` 查看详情，并换用其他卡。
+- id: build-flag-unknown
+  summary: The source tree knows no such flag, so the build would refuse it or silently ignore it.
+  fix: Correct its name in the recipe, or remove it.
+  summary_zh: 源码树中没有该编译选项，构建会拒绝它或将其悄悄忽略。
+  fix_zh: 在配方中更正该选项的名称，或将其删除。
+- id: build-option-dropped
+  summary: CMake did not configure what the recipe asks for.
+  fix: Read the warnings of the configure step in the log. Usually a library was not found.
+  summary_zh: CMake 的配置结果与配方的要求不一致。
+  fix_zh: 查看日志中配置阶段的警告，通常是某个库没有找到。
+- id: patch-rejected
+  summary: A patch does not apply to this source tree.
+  fix: Take the patch and the tree from the same release, and start from a tree that is not patched yet.
+  summary_zh: 补丁无法应用到此源码树。
+  fix_zh: 使用同一版本的补丁和源码，并从未打过补丁的源码树开始。
+  signatures:
+    - 'saving rejects to file (?P<file>\S+)'
+- id: source-mismatch
+  summary: The source tree is not the project or the release that the recipe names.
+  fix: Check out the recipe's release, or change the version in the recipe.
+  summary_zh: 源码树不是配方指定的项目或版本。
+  fix_zh: 检出配方指定的版本，或修改配方中的版本号。
+- id: toolkit-missing
+  summary: A toolkit that the build needs is missing, or is another release.
+  fix: Give the recipe a `base:` image that has it, or install it and compile on the host with --prefix.
+  summary_zh: 构建所需的工具包不存在，或版本不符。
+  fix_zh: 在配方中用 `base:` 指定含有该工具包的镜像，或在主机上安装后使用 --prefix 编译。
+- id: artefact-differs
+  summary: The wheel or library was not built as expected.
+  fix: Build it with that feature, or take a build that has it.
+  summary_zh: 该 wheel 或库的构建方式与预期不符。
+  fix_zh: 启用该功能重新构建，或改用具备该功能的构建。
+- id: unresolved-symbols
+  summary: A library uses symbols that nothing defines, so it will fail when it is loaded or linked.
+  fix: Build again in a fresh tree, and check that the files that define them are compiled.
+  summary_zh: 库中引用了没有定义的符号，加载或链接时会失败。
+  fix_zh: 在干净的源码树中重新构建，并确认定义这些符号的文件参与了编译。

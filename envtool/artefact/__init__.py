@@ -1,0 +1,1 @@
+"""What a wheel or a library was really built with, read from its files."""

@@ -1,0 +1,88 @@
+"""The lock of a recipe's sources. It serves every platform, and is JSON with one line a file."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from envtool.catalog.rows import sha256_digest
+from envtool.errors import InputError
+from envtool.files import read_versioned
+from envtool.lock.model import Entry
+from envtool.recipe.model import Recipe, SourceBuild
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    build: str
+    role: str
+    """`tree`, Debian's `patches`, or `dependency`: an archive that the build itself would download."""
+    file: str
+    sha256: str
+    address: str
+    """A URL, `git+URL`, `debian:POOL_PATH` or `index:NAME==VERSION`. The last two hold no mirror."""
+    commit: str = ""
+    declared: str = ""
+    """A dependency as the tree itself names it: its address and its sha1."""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(value, str) for value in asdict(self).values()):
+            raise ValueError(f"{self.file} has a value that is not a text")
+        if not re.fullmatch(r"\w[\w.+~%!-]*", self.file, re.ASCII) or self.sha256 != sha256_digest(self.sha256):
+            raise ValueError(f"{self.file!r} is not a plain file name with a sha256")
+        if not re.fullmatch("[0-9a-f]*", self.commit):
+            raise ValueError(f"{self.commit!r} is not a commit")
+
+    def as_entry(self) -> Entry:
+        return Entry("source", self.role, self.build, self.commit or "0", self.file, self.sha256)
+
+    def as_json(self) -> dict[str, str]:
+        return {key: value for key, value in asdict(self).items() if value}
+
+
+@dataclass(frozen=True)
+class SourceLock:
+    origins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For each build, the recipe's fields that selected its files."""
+    files: tuple[SourceFile, ...] = ()
+    resolved: str = ""
+    """When Debian's files were on its mirrors."""
+
+    def of(self, build: SourceBuild, *roles: str) -> list[SourceFile]:
+        return [file for file in self.files if file.build == build.name and file.role in roles]
+
+    def stale_builds(self, recipe: Recipe) -> list[str]:
+        wanted = {name: origin_of(recipe, build) for name, build in recipe.compile.items()}
+        return [name for name, origin in wanted.items() if self.origins.get(name, origin) != origin]
+
+    def dumps(self) -> str:
+        head = {"format": FORMAT, "origins": self.origins, "resolved": self.resolved}
+        lines = [f"  {json.dumps(key)}: {json.dumps(value, sort_keys=True)}," for key, value in head.items()]
+        files = ",\n".join(f"    {json.dumps(file.as_json())}" for file in self.files)
+        return "\n".join(["{", *lines, '  "files": [', files, "  ]", "}", ""])
+
+
+def origin_of(recipe: Recipe, build: SourceBuild) -> dict[str, Any]:
+    fields = {
+        key: getattr(build, key) for key in ("git", "ref", "archive", "sha256", "debian_source", "debian_patches")
+    }
+    fields.update(version=recipe.version_of(build), os=build.debian_source and recipe.os.name)
+    return {key: value for key, value in fields.items() if value}
+
+
+def read_source_lock(path: Path) -> SourceLock:
+    content = read_versioned(path, "lock", FORMAT)
+    try:
+        if not re.fullmatch(r"([0-9]{8}T[0-9]{6}Z)?", content["resolved"]):
+            raise ValueError("resolved is not a moment such as 20260131T120000Z")
+        files = tuple(SourceFile(**file) for file in content["files"])
+        return SourceLock(dict(content["origins"]), files, content["resolved"])
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise InputError(f"{path}: is not a valid lock: {problem}", "Run `envtool lock --upgrade` anew.") from None

@@ -1,0 +1,139 @@
+"""A recipe's `compile:` key: what is built from source, and what is wanted of it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from envtool.catalog.rows import sha256_digest
+from envtool.documents import Node, Problems
+from envtool.recipe import values
+from envtool.recipe.model import PROJECTS, Recipe, SourceBuild
+from envtool.text import redact, unknown
+
+_OUTPUTS = ("wheel", "shared-library")
+_ORIGINS = ("git", "archive", "debian_source")
+
+
+def read_builds(node: Node, inherited: Mapping[str, SourceBuild], folder: Path, problems: Problems) -> dict[str, Any]:
+    """A build that the parent has too is changed key by key."""
+    builds = dict(inherited)
+    for spelling, body in node.mapping().items():
+        with problems.at(body.line, "compile"):
+            name = _package_name(spelling)
+            is_bare_version = isinstance(body.value, str) and body.value
+            nodes = {"version": body} if is_bare_version else problems.fields(body, KEYS)
+            if len(origins := [key for key in _ORIGINS if key in nodes]) > 1:
+                raise ValueError(f"{name}: give only one of {' and '.join(origins)}")
+            build = builds.get(name, SourceBuild(name))
+            if origins:
+                build = replace(build, git="", ref="", archive="", sha256="", debian_source="", debian_patches=False)
+            for key, value in nodes.items():
+                with problems.at(value.line, key):
+                    build = replace(build, **{key: _value(build, key, value, folder, problems)})
+            builds[name] = build
+    # torch comes first, since the others may be built against it.
+    return dict(sorted(builds.items(), key=lambda item: (*PROJECTS, item[0]).index(item[0])))
+
+
+def mistakes(recipe: Recipe, build: SourceBuild) -> list[str]:
+    """Where a build does not agree with itself, or with the rest of its recipe."""
+    is_project, has_cuda = build.name in PROJECTS, "cuda" in recipe.stack
+    rules = {
+        f"needs one version, as in `{build.name if is_project else 'version'}: 1.2.3`": not (
+            recipe.version_of(build)[:1].isdigit()
+        ),
+        f"takes its version from the recipe's `{build.name}:`": is_project and build.version,
+        "`git:` and `ref:` go together": bool(build.git) != bool(build.ref),
+        "`archive:` and `sha256:` go together": bool(build.archive) != bool(build.sha256),
+        "`debian_source:` needs a Debian or Ubuntu `os:`, not `base:`": build.debian_source and recipe.base,
+        "`debian_patches:` belongs with `debian_source:`": build.debian_patches and not build.debian_source,
+        "needs `cuda_architectures:`, since a build sees no GPU": (
+            is_project and has_cuda and not build.cuda_architectures
+        ),
+        "`cuda_architectures:` belongs in a recipe with `cuda:`": build.cuda_architectures and not has_cuda,
+        "names no output": not build.outputs,
+        "only onnxruntime has a shared library of its own": (
+            "shared-library" in build.outputs and build.name != "onnxruntime"
+        ),
+        "torch takes its settings as `defines:`, and has no `flags:`": (
+            build.name == "torch" and build.flags and not recipe.is_patch_era
+        ),
+    }
+    return [f"{build.name}: {message}" for message, is_broken in rules.items() if is_broken]
+
+
+def _value(build: SourceBuild, key: str, node: Node, folder: Path, problems: Problems) -> Any:
+    def patch(text: str) -> Path:
+        if not os.path.isfile(path := Path(os.path.abspath(folder / os.path.expanduser(values.one_line(text))))):
+            raise ValueError(f"there is no file {path}")
+        return path
+
+    if key in _SINGLES:
+        return _SINGLES[key](node.text().strip())
+    if key in _SWITCHES:
+        return node.flag()
+    if key in _REPLACING:
+        return tuple(dict.fromkeys(problems.each(node, key, _REPLACING[key])))
+    if key == "defines":
+        added = {values.variable_name(name): values.one_line(value.text()) for name, value in node.mapping().items()}
+        return {**build.defines, **added}
+    parse: Callable[[str], object] = patch if key == "patches" else _ADDING[key]
+    return (*getattr(build, key), *problems.each(node, key, parse))
+
+
+def _package_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?", text.strip(), re.ASCII):
+        raise ValueError(f"{text!r} is not the name of a Python package")
+    name = re.sub(r"[-_.]+", "-", text.strip().lower())
+    return "torch_npu" if name == "torch-npu" else name
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(r"(https?|file|ssh|git)://\S+", text):
+        raise ValueError(f"{redact(text)!r} is not an address such as https://example.org/project")
+    if re.match(r"https?://[^/]*@", text):
+        raise ValueError("holds a login, which would reach the lock; put it in ~/.netrc or in `url_rewrites`")
+    return text
+
+
+def _ref(text: str) -> str:
+    if not re.fullmatch(r"\w[\w./+-]*", text, re.ASCII):
+        raise ValueError(f"{text!r} is not a tag, a branch or a commit")
+    return text
+
+
+def _architecture(text: str) -> str:
+    if not (match := re.fullmatch(r"(?:sm_?)?([0-9]{1,2})\.?([0-9][af]?)\s*(\+ptx)?", text.lower())):
+        why = ", and `native` would find no GPU during a build" if text.lower() == "native" else ""
+        raise ValueError(f"{text!r} is not a GPU architecture such as 8.6, sm_90a or 9.0+PTX{why}")
+    return "".join(match.groups(""))
+
+
+def _one_of(kind: str, names: tuple[str, ...]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if (name := re.sub(r"[\s_]+", "-", text.lower())) not in names:
+            raise ValueError(unknown(kind, text, names))
+        return name
+
+    return parse
+
+
+_SINGLES: dict[str, Callable[[str], str]] = {
+    "version": values.exact_version,
+    "git": _address,
+    "ref": _ref,
+    "archive": _address,
+    "sha256": sha256_digest,
+    "debian_source": values.os_package,
+    "cxx11_abi": _one_of("ABI", ("0", "1")),
+    "optimisation": _one_of("level", ("0", "1", "2", "3", "s")),
+}
+_SWITCHES = ("debian_patches", "system_libraries")
+_REPLACING = {"outputs": _one_of("output", _OUTPUTS), "cuda_architectures": _architecture}
+_ADDING = {"flags": values.one_line, "build_apt": values.os_package, "build_pip": values.requirement}
+KEYS = (*_SINGLES, *_SWITCHES, *_REPLACING, *_ADDING, "defines", "patches")

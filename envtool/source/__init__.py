@@ -1,0 +1,1 @@
+"""Source builds: plan, preflight, run and verify."""

@@ -1,0 +1,1 @@
+"""How each project is built, and how its source tree is read."""

@@ -1,0 +1,104 @@
+"""Prints what the builder has, as JSON. Usage: toolchain.py FOLDER, in which NVIDIA's wheels become a toolkit."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+SITE = Path(sysconfig.get_paths()["purelib"])
+
+
+def answer(pattern: str, *command: str) -> str:
+    try:
+        output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, timeout=120).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return " ".join(re.findall(pattern, output.decode("utf-8", "replace")))
+
+
+def text_of(*paths: Path) -> str:
+    return "".join(path.read_text("utf-8", "replace") for path in paths if os.access(path, os.R_OK))
+
+
+def toolkit_from_wheels(home: Path) -> None:
+    """The wheels have neither the unversioned names that a linker wants, nor `lib64`."""
+    for package in (*SITE.glob("nvidia/cu[0-9]*"), SITE / "nvidia/cudnn", SITE / "nvidia/nccl"):
+        for path in (path for path in package.rglob("*") if path.is_file()):
+            target = home / path.relative_to(package)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            for link in {target, target.with_name(re.sub(r"\.so\.[0-9]+$", ".so", target.name))}:
+                if not os.path.lexists(link):
+                    # nvcc looks for the rest beside its own real file.
+                    shutil.copy2(path, link) if path.name == "nvcc" else link.symlink_to(path)
+    if not os.path.lexists(home / "lib64"):
+        (home / "lib64").symlink_to("lib")
+
+
+def home_of(header: str, *candidates: str) -> str:
+    folders = ("include", f"include/{os.uname().machine}-linux-gnu")
+    homes = [home for home in (*candidates, "/usr") if home]
+    return next((home for home in homes if any(Path(home, folder, header).exists() for folder in folders)), "")
+
+
+def cuda(folder: Path) -> dict[str, object]:
+    if any(SITE.glob("nvidia/cu[0-9]*/bin/nvcc")):
+        toolkit_from_wheels(folder)
+    searched = (
+        f"{folder}/bin",
+        f"{os.environ.get('CUDA_HOME', folder)}/bin",
+        *os.get_exec_path(),
+        "/usr/local/cuda/bin",
+    )
+    nvcc = shutil.which("nvcc", path=os.pathsep.join(searched))
+    if not nvcc:
+        return {}
+    top = (
+        Path(nvcc).parents[1] if Path(nvcc).parents[1].joinpath("include").exists() else Path(nvcc).resolve().parents[1]
+    )
+    home = home_of("cuda_runtime.h", str(top), *map(str, top.glob("targets/*")))  # conda has it under targets/
+    limits = re.search(r"#if __GNUC__ > ([0-9]+)", text_of(Path(home, "include/crt/host_config.h")))
+    return {
+        "nvcc": nvcc,
+        "cuda": answer(r"release ([0-9]+\.[0-9]+)", nvcc, "--version"),
+        "cuda_home": home,
+        "architectures": answer(r"sm_([0-9]+)", nvcc, "--list-gpu-code").split(),
+        "newest_gcc": limits.group(1) if limits else "",
+        "cudnn_home": home_of("cudnn.h", os.environ.get("CUDNN_HOME", ""), home, str(top), str(SITE / "nvidia/cudnn")),
+        "nccl_home": home_of("nccl.h", home, str(top)),
+        "tensorrt_home": home_of("NvInfer.h", os.environ.get("TENSORRT_HOME", ""), home),
+    }
+
+
+def memory() -> int:
+    """The machine's, or less where a control group of this process sets a limit."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for kind, group in re.findall(r"(?m)^[0-9]+:(|memory):/(.*)", text_of(Path("/proc/self/cgroup"))):
+        for folder in (Path("/sys/fs/cgroup", kind, each) for each in (group, *Path(group).parents)):
+            limits += map(int, re.findall("[0-9]+", text_of(folder / "memory.max", folder / "memory.limit_in_bytes")))
+    return min(limits)
+
+
+def main(folder: str) -> None:
+    facts = {
+        "python": "{}.{}".format(*sys.version_info[:2]),
+        "gcc": answer(r"^[0-9.]+", os.environ.get("CXX", "g++"), "-dumpfullversion", "-dumpversion"),
+        "cmake": answer(r"version ([0-9.]+)", "cmake", "--version"),
+        "has_ccache": bool(shutil.which("ccache")),
+        "cann_home": os.environ.get("ASCEND_HOME_PATH", ""),
+        "torch_abi": "".join(
+            re.findall("CXX11_ABI=([01])", text_of(SITE / "torch/share/cmake/Torch/TorchConfig.cmake"))
+        ),
+        "cores": len(os.sched_getaffinity(0)),
+        "memory": memory(),
+    }
+    print(json.dumps({**facts, **cuda(Path(folder))}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

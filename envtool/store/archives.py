@@ -1,0 +1,145 @@
+"""Source archives. No member is written outside its folder, and no link that is left there leads out of it."""
+
+from __future__ import annotations
+
+import lzma
+import os
+import posixpath
+import shutil
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+from envtool.errors import EnvtoolError
+from envtool.files import CHUNK
+from envtool.text import decode
+
+_DATE = 1_577_836_800
+
+
+@dataclass(frozen=True)
+class _Member:
+    name: str
+    kind: Literal["folder", "file", "link", "copy"]
+    content: IO[bytes] | None = None
+    target: str = ""
+    executable: bool = False
+
+
+def unpack(archive: Path, folder: Path) -> None:
+    """`folder` must not exist yet. If the archive has one top folder, that becomes `folder`."""
+    draft = folder.with_name(f"{folder.name}.unpacking")
+    draft.mkdir(parents=True)
+    links = []
+    for member in _members(archive):
+        path = draft / member.name
+        (path if member.kind == "folder" else path.parent).mkdir(parents=True, exist_ok=True)
+        if member.content:
+            with path.open("wb") as file:
+                shutil.copyfileobj(member.content, file, CHUNK)
+            path.chmod(0o755 if member.executable else 0o644)
+            # With one time for all, make regenerates nothing, and ccache does not find a header too new to trust.
+            os.utime(path, (_DATE, _DATE))
+        elif member.kind == "copy":
+            shutil.copy2(draft / _inside(member.target, archive), path)
+        elif member.kind == "link":
+            links.append(member)
+    # Links come last, so nothing was written through one, and every folder above one is a real folder.
+    for link in links:
+        if not os.path.lexists(draft / link.name):
+            (draft / link.name).symlink_to(link.target)
+    entries = list(draft.iterdir())
+    top = entries[0] if len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink() else draft
+    top.rename(folder)
+    shutil.rmtree(draft, ignore_errors=True)
+    drop_outward_links(folder)
+
+
+def drop_outward_links(folder: Path) -> None:
+    for path in walk(folder):
+        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+            path.unlink()
+
+
+def read_texts(archive: Path, *patterns: str) -> dict[str, str]:
+    """The members whose paths below the top folder match a pattern, by that pattern."""
+    found: dict[str, str] = {}
+    for member in _members(archive):
+        path = Path(*Path(member.name).parts[1:])
+        for pattern in patterns:
+            if member.content and len(path.parts) == pattern.count("/") + 1 and path.match(pattern):
+                found.setdefault(pattern, decode(member.content.read(CHUNK)))
+    return found
+
+
+def pack(folder: Path, output: Path) -> None:
+    """A tar of a checkout without its history, which is the same wherever it is made."""
+    with tarfile.open(output, "w", format=tarfile.GNU_FORMAT, encoding="utf-8") as tar:
+        for path in walk(folder):
+            member = tarfile.TarInfo(f"source/{path.relative_to(folder)}")
+            member.mtime, member.mode = _DATE, 0o755 if path.lstat().st_mode & 0o100 else 0o644
+            if path.is_symlink():
+                member.type, member.linkname = tarfile.SYMTYPE, os.readlink(path)
+                tar.addfile(member)
+            elif path.is_dir():
+                member.type = tarfile.DIRTYPE
+                tar.addfile(member)
+            else:
+                member.size = path.stat().st_size
+                with path.open("rb") as content:
+                    tar.addfile(member, content)
+
+
+def walk(folder: Path, leave_out: Callable[[Path], bool] = lambda path: False) -> Iterator[Path]:
+    """Folders, files and links in a fixed order, without git's own."""
+    for path in sorted(folder.iterdir()):
+        if path.name != ".git" and (path.is_symlink() or path.is_dir() or path.is_file()) and not leave_out(path):
+            yield path
+            if not path.is_symlink() and path.is_dir():
+                yield from walk(path, leave_out)
+
+
+def _inside(name: str, archive: Path) -> str:
+    path = posixpath.normpath(name)
+    if path.startswith("/") or path.split("/")[0] == "..":
+        raise EnvtoolError(f"{archive.name} holds {name}, which lies outside its folder")
+    return path
+
+
+def _members(archive: Path) -> Iterator[_Member]:
+    with archive.open("rb") as file:
+        is_zip = file.read(2) == b"PK"  # is_zipfile would also say so of a tar that ends with a zip
+    try:
+        yield from _zip_members(archive) if is_zip else _tar_members(archive)
+    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+        raise EnvtoolError(f"{archive.name} is not a readable tar or zip archive: {error}") from None
+
+
+def _tar_members(archive: Path) -> Iterator[_Member]:
+    with tarfile.open(archive, "r:*", encoding="utf-8") as tar:
+        for member in tar:
+            name = _inside(member.name, archive)
+            if member.isreg():
+                yield _Member(name, "file", tar.extractfile(member), executable=bool(member.mode & 0o100))
+            elif member.isdir():
+                yield _Member(name, "folder")
+            elif member.issym() or member.islnk():
+                yield _Member(name, "link" if member.issym() else "copy", target=member.linkname)
+
+
+def _zip_members(archive: Path) -> Iterator[_Member]:
+    with zipfile.ZipFile(archive) as opened:
+        for member in opened.infolist():
+            name, mode = _inside(member.filename, archive), member.external_attr >> 16
+            with opened.open(member) as content:
+                if member.is_dir():
+                    yield _Member(name, "folder")
+                elif stat.S_ISLNK(mode):
+                    yield _Member(name, "link", target=os.fsdecode(content.read(4096)))
+                else:
+                    yield _Member(name, "file", content, executable=bool(mode & 0o100))
