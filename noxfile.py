@@ -44,13 +44,19 @@ def types(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests that need no engine, and only small downloads."""
-    pytest(session, "not (rig or engine or slow)")
+    pytest(session, "not (runtimes or rig or engine or slow)")
 
 
 @nox.session(python=oldest_python(), venv_backend="venv")  # virtualenv refuses Python 3.9.
 def oldest(session: nox.Session) -> None:
     """Run the offline tests on Python 3.9."""
-    pytest(session, "not (registries or rig or engine or slow)")
+    pytest(session, "not (registries or runtimes or rig or engine or slow)")
+
+
+@nox.session
+def runtimes(session: nox.Session) -> None:
+    """Run smoke and inspect on real wheels of ONNX Runtime and MindSpore Lite."""
+    pytest(session, "runtimes")
 
 
 @nox.session

@@ -25,6 +25,7 @@ Stream = Literal["stdout", "stderr"]
 
 _LONGEST_LINE = 1 << 20
 _SHOWN_LINES = 30
+_MOST_LAST_READS = 20
 
 
 class Child:
@@ -77,6 +78,9 @@ class Child:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, number)
 
+    def signal_leader(self, number: int) -> None:
+        self._process.send_signal(number)
+
     def lines(self, timeout: float) -> Iterator[tuple[Stream, str]]:
         """Yield the output until the program ends. After a DeadlineError it may be called again."""
         deadline = time.monotonic() + timeout
@@ -92,6 +96,10 @@ class Child:
             self._process.wait(max(0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
             raise DeadlineError(f"{self._name} did not end within {timeout:g} s") from None
+        self.signal(signal.SIGKILL)
+        for _ in range(_MOST_LAST_READS):  # it ended just at the deadline, with its last words still in the pipes
+            for key, _events in self._selector.select(0) if self._selector.get_map() else ():
+                yield from self._read(key)
 
     def _read(self, key: selectors.SelectorKey) -> Iterator[tuple[Stream, str]]:
         data = os.read(key.fd, 1 << 16)

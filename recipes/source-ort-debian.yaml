@@ -15,6 +15,7 @@ compile:
       CMAKE_PROJECT_onnxruntime_INCLUDE: debian.cmake
       FETCHCONTENT_SOURCE_DIR_EIGEN: /usr/include/eigen3
       ONNX_CUSTOM_PROTOC_EXECUTABLE: /usr/bin/protoc
+      safeint_SOURCE_DIR: /usr/include/safeint
     build_apt: [
       libabsl-dev, libboost-dev, libcpuinfo-dev, libdlpack-dev, libeigen3-dev, libflatbuffers-dev,
       libhowardhinnant-date-dev, libmsgsl-dev, libonnx-dev, libprotobuf-dev, libre2-dev, libsafeint-dev,

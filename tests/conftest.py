@@ -15,6 +15,7 @@ from tests.support.commands import Result
 from tests.support.mirror import Mirror
 from tests.support.wheels import publish
 
+pytest.register_assert_rewrite("tests.real.smoke_cases")
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -38,7 +39,9 @@ def isolated_in(folder, *, registries):
 @pytest.fixture(autouse=True)
 def _isolated(request, tmp_path, tmp_path_factory):
     """A test starts in an empty folder. Unless it is marked, it cannot reach even the package registries."""
-    registries = any(request.node.get_closest_marker(name) for name in ("registries", "rig", "engine", "slow"))
+    registries = any(
+        request.node.get_closest_marker(name) for name in ("registries", "runtimes", "rig", "engine", "slow")
+    )
     with isolated_in(tmp_path_factory.mktemp("home"), registries=registries) as patch:
         patch.chdir(tmp_path)
         yield

@@ -2,17 +2,22 @@
 
 import math
 import os
+import signal
+import subprocess
 import sys
+import time
+from contextlib import nullcontext
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy
 import pytest
 
 from envtool.smoke.probes import reference
 from envtool.smoke.probes.events import CheckFailed
-from envtool.smoke.probes.onnxruntime_suite import judge_placement
+from envtool.smoke.probes.placement import CPU, judge_placement
 from tests.rig.host import install_driver
-from tests.support.commands import call, find_python
+from tests.support.commands import ENVTOOL, call, find_python
 
 
 @pytest.fixture
@@ -44,6 +49,14 @@ def test_the_references_agree_with_numpy():
     numpy.testing.assert_allclose(numpy.einsum("ncyxij,fcij->nfyx", windows, weights), expected)
 
 
+def test_the_window_partition_and_the_frame_agree_with_numpy():
+    image = reference.generator(0)(1, 5, 5, 2)
+    padded = numpy.pad(numpy.reshape(image.values, image.shape), ((0, 0), (0, 1), (0, 1), (0, 0)))
+    assert reference.windows(image, 3).values == padded.reshape(2, 3, 2, 3, 2).swapaxes(1, 2).flatten().tolist()
+    framed = numpy.pad(numpy.reshape(image.values, image.shape), ((0, 0), (0, 0), (1, 1), (1, 1)))
+    assert reference.framed(image, 1) == (framed.shape, framed.flatten().tolist())
+
+
 @pytest.mark.parametrize("last", [0.0, math.nan, math.inf])
 def test_one_wrong_value_fails_but_half_precision_passes(last):
     expected = reference.cases()["conv"].expected
@@ -61,16 +74,36 @@ def test_a_profile_without_all_the_work_on_the_provider_fails(nodes):
         judge_placement(profile, "CUDA")
 
 
+@pytest.mark.parametrize(
+    ("operator", "size", "kind", "passes"),
+    [
+        ("Concat", 32, "int64", True),
+        ("Concat", 32, "float", False),
+        ("Concat", 4096, "int64", False),
+        ("NonZero", 8, "int64", False),
+    ],
+)
+def test_only_arithmetic_on_shapes_may_stay_on_the_cpu(operator, size, kind, passes):
+    other = {"op_name": operator, "provider": CPU, "output_size": str(size), "input_type_shape": [{kind: [4]}]}
+    profile = [
+        {"cat": "Node", "name": "n_kernel_time", "args": args}
+        for args in ({"op_name": "Conv", "provider": "CUDA"}, other)
+    ]
+    with nullcontext() if passes else pytest.raises(CheckFailed, match=operator):
+        judge_placement(profile, "CUDA", strict=False)
+    assert operator in judge_placement(profile, "CUDA", [operator])
+
+
 def test_a_python_without_a_framework_fails(envtool):
     result = envtool("smoke", "--python", sys.executable, "--device", "npu", "--json", status=1)
     assert (result.json["status"], result.causes) == ("fail", ["framework-missing"])
 
 
-def test_a_hang_is_named_and_its_whole_process_group_is_ended(python_with, envtool, tmp_path):
+def test_a_hang_is_named_and_its_whole_process_tree_is_ended(python_with, envtool, tmp_path):
     code = f"""
 import signal, subprocess, time
 signal.signal(signal.SIGINT, signal.SIG_IGN), signal.signal(signal.SIGTERM, signal.SIG_IGN)
-open({str(tmp_path / "pid")!r}, "w").write(str(subprocess.Popen(["sleep", "600"]).pid))
+open({str(tmp_path / "pid")!r}, "w").write(str(subprocess.Popen(["sleep", "600"], start_new_session=True).pid))
 time.sleep(600)
 """
     result = envtool("smoke", "--python", python_with(code), "--device", "cpu", "--timeout", 2, "--json", status=1)
@@ -79,8 +112,85 @@ time.sleep(600)
         "fail",
         "skipped",
     )
-    status = Path(f"/proc/{(tmp_path / 'pid').read_text()}/stat")
-    assert not status.exists() or " Z " in status.read_text()
+    assert has_ended((tmp_path / "pid").read_text())
+    assert any('torch.py", line 5' in line for line in result.json["findings"][0]["evidence"])
+
+
+def has_ended(pid):
+    status = Path(f"/proc/{pid}/stat")
+    return not status.exists() or " Z " in status.read_text()
+
+
+def test_the_interrupt_releases_the_error_behind_a_hang(python_with, envtool):
+    code = """
+import time
+try:
+    time.sleep(600)
+except KeyboardInterrupt:
+    raise RuntimeError("Aicore kernel execute failed, fault kernel_name=te_padv3_1, runtime result = 507011")
+"""
+    result = envtool("smoke", "--python", python_with(code), "--device", "cpu", "--timeout", 2, "--json", status=1)
+    assert result.causes == ["aicore-kernel-fault", "smoke-timeout"]
+    assert "te_padv3" in result.json["findings"][0]["message"]
+
+
+def test_ctrl_c_ends_the_probes_of_every_card(python_with, tmp_path):
+    install_driver(Path(os.environ["ENVTOOL_DRIVER_ROOT"]), cards=(0, 1, 2))
+    python = python_with(f"import os, time; open(f'{tmp_path}/{{os.getpid()}}.pid', 'w').close(); time.sleep(600)")
+    with subprocess.Popen([*ENVTOOL, "smoke", "--python", python, "--device", "npu:all"]) as process:
+        deadline = time.monotonic() + 120
+        while len(pids := list(tmp_path.glob("*.pid"))) < 3 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, [has_ended(path.stem) for path in pids]) == (130, [True] * 3)
+
+
+def test_a_fallback_is_not_lost_in_a_flood_of_output(envtool):
+    warning = (
+        "The operator 'aten::rare' is not currently supported on the NPU backend and will fall back to run on the CPU"
+    )
+    program = ["sh", "-c", 'seq 11000; echo "$0"; seq 11000', warning]
+    result = envtool("smoke", "--python", sys.executable, "--device", "npu", "--json", "--", *program, status=1)
+    assert result.json["measurements"]["cpu_operators"] == {"aten::rare": 1}
+
+
+def test_junit_holds_every_check_and_any_text(python_with, envtool):
+    python = python_with(r"raise ImportError('<&\"]]> \x1b\x00 中文')")
+    result = envtool("smoke", "--python", python, "--device", "cpu", "--json", "--junit", "out/report.xml", status=1)
+    (suite,) = ElementTree.parse("out/report.xml").getroot()
+    names = [f"{case.get('classname')}/{case.get('name')}" for case in suite.iter("testcase")]
+    assert (names, suite.get("failures"), suite.get("skipped")) == (list(result.checks), "1", str(len(names) - 1))
+    assert suite.find("testcase/failure").get("message") == 'ImportError: <&"]]> ?? 中文'
+    assert suite.find("properties/property[@name='python']").get("value") == result.json["facts"]["python"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--device npu --all-reduce", "npu:all"),
+        ("--device npu:x", "npu:all or one card"),
+        ("--device cuda --suite mindie-sd", "for --device npu"),
+        ("--device cpu --provider tensorrt", "for --device cuda"),
+        ("--device cpu --suite mindspore", "did you mean 'mindspore-lite'"),
+        ("--device cpu --bisect", "belong with --model"),
+        ("--device cpu --suite torch -- true", "in place of the suites"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(envtool, arguments, message):
+    assert message in envtool("smoke", *arguments.split(), status=2).stderr
+
+
+def test_a_program_that_does_nothing_fails_and_keeps_its_own_sitecustomize(envtool, write, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(write("mine/sitecustomize.py", "print('mine ran')").parent))
+    program = ("python", "-c", "import os, sys; print(os.listdir(), sys.argv[1:])", "--json")
+    result = envtool("smoke", "--python", sys.executable, "--device", "cpu", "--", *program, status=1)
+    assert "mine ran\n['mine'] ['--json']" in result.stderr
+    assert "[program-on-cpu]" in result.stdout
+
+
+def test_a_command_that_is_not_there_says_so(envtool):
+    result = envtool("smoke", "--python", sys.executable, "--device", "cpu", "--json", "--", "no-such-app", status=1)
+    assert (result.checks["program/run"], "cannot run no-such-app" in result.stderr) == ("fail", True)
 
 
 @pytest.mark.parametrize(

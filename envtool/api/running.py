@@ -38,12 +38,12 @@ def run_command(
     workspace = Workspace(settings or load_settings())
     recipe = load(recipe, settings=workspace.settings)
     try:
-        request = DeviceRequest.parse((device or recipe.device).lower().removesuffix(":all"))
+        request = DeviceRequest.parse(device or recipe.device)
     except ValueError as error:
         raise InputError(f"--device: {error}") from None
     target = choice.recipe_image(workspace, recipe)
     survey = devices.survey(request.kind, workspace.settings.driver_root)
-    cards = _cards(workspace, request, survey, everything=(device or "").lower().endswith(":all"))
+    cards = _cards(workspace, request, survey)
     line = [target.engine.name, "run", "--rm", *target.engine.run_options(), "--shm-size=1g"]
     line += devices.container_options(target.engine, request.kind, cards, target.ascend)
     if blocks_threads(target.engine, target.image.id):
@@ -52,7 +52,7 @@ def run_command(
     return RunPlan((*line, *options, target.name, *command), ranked(findings))
 
 
-def _cards(workspace: Workspace, request: DeviceRequest, survey: Survey, *, everything: bool) -> list[Card]:
+def _cards(workspace: Workspace, request: DeviceRequest, survey: Survey) -> list[Card]:
     index = first_free(survey.cards) if request.index is None else request.index
     if request.kind != "cpu" and index >= len(survey.cards):
         message = f"there is no {request} here; this machine shows {len(survey.cards)}, numbered from 0"
@@ -61,7 +61,7 @@ def _cards(workspace: Workspace, request: DeviceRequest, survey: Survey, *, ever
             "Use --device cpu to do without.",
             [workspace.catalog.finding("no-device", f"There is no {request}.")],
         )
-    return list(survey.cards if everything else survey.cards[index : index + 1])
+    return list(survey.cards if request.is_all else survey.cards[index : index + 1])
 
 
 def _warnings(
@@ -76,7 +76,7 @@ def _warnings(
         for card in cards
         if not card.healthy
     ]
-    versions = dict(pair.split("=", 1) for pair in (manifest.toolkit.split() if manifest else ()))
+    versions = manifest.versions if manifest else {}
     hardware = {"driver": survey.driver, "soc" if request.kind == "npu" else "gpu": cards[0].name}
     stack = sources.with_facts(Stack(catalog), {**versions, **hardware})
     if "soc" in stack and manifest and manifest.chip != stack.chip.name:

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from envtool.api.recipes import RecipeLike, load
+from envtool.api.recipes import RecipeLike, absolute, load
 from envtool.errors import InputError
 from envtool.host.cards import DeviceRequest
 from envtool.recipe import values
 from envtool.settings import Settings, load_settings
 from envtool.smoke import choice
-from envtool.smoke.inventory import take_inventory
+from envtool.smoke.model import read_model
 from envtool.smoke.report import SmokeReport
-from envtool.smoke.runner import DEFAULT_TIMEOUT, run_smoke
+from envtool.smoke.request import DEFAULT_TIMEOUT, DEFAULT_TOLERANCE, SmokeRequest, device_of_provider, provider_name
+from envtool.smoke.runner import run_smoke
+from envtool.smoke.suites import ONLY_FOR, take_inventory
 from envtool.smoke.targets import Target
 from envtool.workspace import Workspace
 
@@ -27,34 +29,80 @@ def smoke(
     prefix: Path | str | None = None,
     suites: Sequence[str] = (),
     timeout: float = DEFAULT_TIMEOUT,
+    expected_fallbacks: Sequence[str] = (),
+    all_reduce: bool = False,
+    provider: str | None = None,
+    onnxruntime: Sequence[Path | str] = (),
+    cpp_source: Path | str | None = None,
+    model: Path | str | None = None,
+    inputs: Sequence[str] = (),
+    tolerance: float = DEFAULT_TOLERANCE,
+    bisect: bool = False,
+    command: Sequence[str] = (),
     settings: Settings | None = None,
 ) -> SmokeReport:
-    """Run inference in one target, or in the default one. `device` may be left out for a build of envtool."""
+    """Run the suites, a model or a command in one target. `device` may be left out for a build of envtool."""
     workspace = Workspace(settings or load_settings())
     try:
-        request = DeviceRequest.parse(device) if device else None
+        wanted = DeviceRequest.parse(device) if device else None
         suites = [values.suite(name) for name in suites]
     except ValueError as error:
         raise InputError(str(error)) from None
-    if sum(given is not None for given in (recipe, image, python, prefix)) > 1:
-        raise InputError("name one target: a recipe, --image, --prefix or --python")
-    target: Target | None = None
-    if recipe is not None:
-        recipe = load(recipe, settings=workspace.settings)
-        target, suites = choice.recipe_target(workspace, recipe), suites or recipe.required_suites
-    elif image is not None:
-        target = choice.image_target(workspace, image)
-    elif prefix is not None:
-        target = choice.prefix_target(Path(prefix))
-    elif python is not None:
-        target = choice.python_target(python)
-    if not request:
+    if (inputs or bisect) and not model:
+        raise InputError("--input and --bisect belong with --model")
+    if command and (model or suites or all_reduce or provider or onnxruntime or cpp_source):
+        raise InputError("a command runs in place of the suites and --model, so leave their options out")
+    if cpp_source and not Path(cpp_source).is_file():
+        raise InputError(f"--cpp-source: there is no file {cpp_source}")
+    read = read_model(absolute(model), inputs, tolerance, bisect=bisect) if model else None
+    target = _named_target(workspace, recipe, image, python, prefix)
+    if not wanted:
         if not (target and target.manifest):
             raise InputError("say where inference must run: --device npu, cuda or cpu")
-        request = DeviceRequest.parse(target.manifest.device)
+        wanted = DeviceRequest.parse(target.manifest.device)
+    request = SmokeRequest(
+        wanted,
+        suites or (["onnxruntime-cpp"] if onnxruntime or cpp_source else ["onnxruntime"] if provider else []),
+        timeout,
+        expected_fallbacks,
+        all_reduce,
+        provider_name(provider) if provider else "",
+        [absolute(folder) for folder in onnxruntime],
+        absolute(cpp_source) if cpp_source else None,
+        read,
+        command,
+    )
+    _require_suitable_device(request)
     with workspace.cache.in_use():
         log, inventory = workspace.cache.new_log("smoke"), None
         if not target:
-            target, inventory = choice.default_target(workspace, request.kind, log)
-        inventory = inventory or take_inventory(target, log)
-        return run_smoke(workspace, target, inventory, request, log, suites=suites, timeout=timeout)
+            target, inventory = choice.default_target(workspace, request, log)
+        return run_smoke(workspace, target, inventory or take_inventory(target, log), request, log)
+
+
+def _named_target(
+    workspace: Workspace,
+    recipe: RecipeLike | None,
+    image: str | None,
+    python: Path | str | None,
+    prefix: Path | str | None,
+) -> Target | None:
+    if sum(given is not None for given in (recipe, image, python, prefix)) > 1:
+        raise InputError("name one target: a recipe, --image, --prefix or --python")
+    if recipe is not None:
+        return choice.recipe_target(workspace, load(recipe, settings=workspace.settings))
+    if image is not None:
+        return choice.image_target(workspace, image)
+    if prefix is not None:
+        return choice.prefix_target(Path(prefix))
+    return None if python is None else choice.python_target(python)
+
+
+def _require_suitable_device(request: SmokeRequest) -> None:
+    device = request.device
+    for suite in (suite for suite in request.suites if ONLY_FOR.get(suite, device.kind) != device.kind):
+        raise InputError(f"the {suite} suite is for --device {ONLY_FOR[suite]}")
+    if request.provider and (kind := device_of_provider(request.provider)) != device.kind:
+        raise InputError(f"{request.provider} is for --device {kind}")
+    if request.all_reduce and device.kind != "cpu" and not device.is_all:
+        raise InputError(f"--all-reduce joins all cards, so it needs --device {device.kind}:all")

@@ -38,6 +38,10 @@ class Manifest:
             labels.get("envtool.toolkit", ""),
         )
 
+    @property
+    def versions(self) -> dict[str, str]:
+        return {name: version for name, _, version in (pair.partition("=") for pair in self.toolkit.split())}
+
     def labels(self) -> dict[str, str]:
         labels = {
             "envtool.recipe": self.recipe,

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +10,13 @@ import click
 from envtool import api
 from envtool.cli import options
 from envtool.cli.output import coloured, print_findings, print_json, print_table
+from envtool.files import write_atomically
 from envtool.host.cards import DeviceRequest
+from envtool.recipe.model import SUITES
 from envtool.settings import load_settings
+from envtool.smoke.junit import junit
 from envtool.smoke.report import SmokeReport
-from envtool.smoke.runner import DEFAULT_TIMEOUT
+from envtool.smoke.request import DEFAULT_TIMEOUT, DEFAULT_TOLERANCE
 
 
 def _device(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
@@ -23,7 +28,7 @@ def _device(context: click.Context, parameter: click.Parameter, text: str | None
 
 
 device_option = click.option(
-    "--device", metavar="D", callback=_device, help="npu, cuda or cpu; npu:N for one card. Default: the recipe's."
+    "--device", metavar="D", callback=_device, help="npu, cuda or cpu; npu:N or npu:all. Default: the recipe's."
 )
 timeout_option = click.option(
     "--timeout",
@@ -34,40 +39,87 @@ timeout_option = click.option(
 )
 
 
-@click.command("smoke")
-@click.argument("recipe", required=False)
+class _WithCommand(click.Command):
+    """Keeps what follows `--` apart, so that it is not taken for the recipe."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:split])
+        ctx.params["command"] = args[split + 1 :]
+        return rest
+
+
+@click.command("smoke", cls=_WithCommand)
+@click.argument("recipe", required=False, metavar="[RECIPE] [-- COMMAND]")
 @device_option
 @click.option("--image", metavar="I", help="Test this local image.")
 @click.option("--prefix", metavar="DIR", type=Path, help="Test this prefix.")
 @click.option("--python", metavar="EXE", help="Test this Python.")
-@click.option("--suite", "suites", metavar="S", multiple=True, help="Run only this suite: torch or onnxruntime.")
+@click.option("--suite", "suites", metavar="S", multiple=True, help=f"Run only this suite: {', '.join(SUITES)}.")
+@click.option("--all-reduce", is_flag=True, help="Also let the cards add up a tensor together.")
+@click.option("--provider", metavar="P", help="The ONNX Runtime provider to prove. Default: the device's.")
+@click.option("--onnxruntime", metavar="DIR", multiple=True, help="The headers and library for onnxruntime-cpp.")
+@click.option("--cpp-source", metavar="FILE", help="Your own variant of that suite's example program.")
+@click.option("--model", metavar="FILE", help="Run this ONNX, MindIR or TorchScript model.")
+@click.option(
+    "--input", "inputs", metavar="[NAME=]X", multiple=True, help="1x3x640x640[:TYPE], or a .npy or .npz file."
+)
+@click.option(
+    "--tolerance",
+    metavar="T",
+    type=click.FloatRange(0),
+    default=DEFAULT_TOLERANCE,
+    help=f"The model's allowed error against the CPU. Default: {DEFAULT_TOLERANCE}.",
+)
+@click.option("--bisect", is_flag=True, help="If an ONNX model fails, find the node and save it as a small model.")
+@click.option(
+    "--expect-fallback", "expected_fallbacks", metavar="OP", multiple=True, help="Only warn if OP falls back."
+)
 @timeout_option
+@click.option("--junit", "junit_file", metavar="FILE", type=Path, help="Also write the report as JUnit XML.")
 @options.engine
 @options.as_json
-def command(recipe: str | None, engine: str | None, as_json: bool, **choices: Any) -> int:
+def command(recipe: str | None, engine: str | None, junit_file: Path | None, as_json: bool, **choices: Any) -> int:
     """Run real inference, check where it ran, and compare the values.
 
     With no target, it tests your Python if that has a framework for the device, and else what was last built here.
 
     \b
     Examples:
-      envtool smoke --device npu
-      envtool smoke --image vendor/cann:8.0 --device npu:3
+      envtool smoke --device npu:all
+      envtool smoke --device npu --model encoder.onnx --bisect --timeout 120
+      envtool smoke --device npu -- python app.py
     """
+    if junit_file and junit_file.is_dir():
+        raise click.UsageError(f"--junit: {junit_file} is a folder")
     options.show_progress()
     report = api.smoke(recipe, settings=load_settings(engine=engine), **choices)
     if as_json:
         print_json(report.as_json())
     else:
         print_report(report)
+    if junit_file:
+        write_atomically(junit_file, junit(report))
     return int(not report.passed)
 
 
 def print_report(report: SmokeReport) -> None:
-    print_table([(coloured(check.status), check.name, check.detail) for check in report.checks])
+    print_table([(coloured(status), name, detail) for status, name, detail in _rows(report)])
     print_findings(report.findings)
+    print_table([("with", ", ".join(f"{name} {value[:19]}" for name, value in report.facts.items()))])
     if report.passed:
         click.echo(f"{coloured('PASS')}: inference ran on {report.device} in {report.target}.")
     else:
         click.echo(f"{coloured('FAIL')}: no proof of inference on {report.device} in {report.target}.")
         click.echo(f"The full log is {report.log}", err=True)
+
+
+def _rows(report: SmokeReport) -> Iterator[tuple[str, str, str]]:
+    """Of several cards, each gets one row, and only its failed checks get more."""
+    cards = {card.device: card for card in report.cards if report.device.endswith(":all")}
+    for name, checks in itertools.groupby(report.checks, lambda check: check.name.partition("/")[0]):
+        rows = [(check.status, check.name, check.detail) for check in checks]
+        if card := cards.get(name):
+            passed = sum(status == "pass" for status, _, _ in rows)
+            yield card.status, name, f"card {card.id}, {card.chip}: {passed} of {len(rows)} checks passed"
+        yield from (row for row in rows if not card or row[0] == "fail")

@@ -40,8 +40,11 @@ class Survey:
 class DeviceRequest:
     kind: DeviceKind
     index: int | None = None
+    is_all: bool = False
 
     def __str__(self) -> str:
+        if self.is_all:
+            return f"{self.kind}:all"
         return self.kind if self.index is None else f"{self.kind}:{self.index}"
 
     @classmethod
@@ -49,8 +52,10 @@ class DeviceRequest:
         kind, colon, index = text.strip().lower().partition(":")
         if kind not in _KINDS:
             raise ValueError(unknown("device", kind, _KINDS) if kind != "gpu" else "an NVIDIA GPU is called `cuda`")
+        if index == "all":
+            return cls(_KINDS[kind], is_all=kind != "cpu")
         if colon and not re.fullmatch("[0-9]{1,4}", index):
-            raise ValueError(f"{text!r} must be {kind} or {kind}:N, such as {kind}:0")
+            raise ValueError(f"{text!r} must be {kind}, {kind}:all or one card such as {kind}:0")
         return cls(_KINDS[kind], int(index) if colon and kind != "cpu" else None)
 
 

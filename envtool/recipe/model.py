@@ -14,7 +14,16 @@ from envtool.errors import InputError
 from envtool.platforms import Platform
 
 DeviceKind = Literal["npu", "cuda", "cpu"]
-SUITES = ("torch", "onnxruntime")
+SUITES = {
+    "torch": "torch",
+    "onnxruntime": "onnxruntime",
+    "onnxruntime-tensorrt": "tensorrt",
+    "onnxruntime-cpp": "",
+    "mindspore-lite": "mindspore_lite",
+    "mindie": "mindie",
+    "mindie-sd": "mindie",
+}
+"""Each suite, with the part of the stack that makes it required."""
 PROJECTS = ("torch", "torch_npu", "onnxruntime")
 """The parts of the stack that can be compiled, in the order in which they are."""
 
@@ -98,7 +107,7 @@ class Recipe:
 
     @property
     def required_suites(self) -> tuple[str, ...]:
-        return self.suites or tuple(suite for suite in SUITES if suite in self.stack)
+        return self.suites or tuple(suite for suite, part in SUITES.items() if part in self.stack)
 
     @property
     def is_shipped(self) -> bool:

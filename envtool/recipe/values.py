@@ -96,9 +96,9 @@ def variable_name(text: str) -> str:
 
 
 def suite(text: str) -> str:
-    if text.lower() not in SUITES:
+    if (name := text.lower().replace("_", "-")) not in SUITES:
         raise ValueError(unknown("suite", text, SUITES))
-    return text.lower()
+    return name
 
 
 def image_name(text: str) -> str:

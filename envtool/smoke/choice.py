@@ -15,7 +15,8 @@ from envtool.host.ascend import AscendHost
 from envtool.host.pythons import find_executable, users_python
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
-from envtool.smoke.inventory import Inventory, take_inventory
+from envtool.smoke.request import SmokeRequest
+from envtool.smoke.suites import Inventory, take_inventory
 from envtool.smoke.targets import ImageTarget, PrefixTarget, PythonTarget, Target
 from envtool.workspace import Workspace
 
@@ -59,8 +60,9 @@ def recipe_image(workspace: Workspace, recipe: Recipe) -> ImageTarget:
     return target
 
 
-def default_target(workspace: Workspace, device: str, log: Path) -> tuple[Target, Inventory | None]:
+def default_target(workspace: Workspace, request: SmokeRequest, log: Path) -> tuple[Target, Inventory | None]:
     """The user's Python if it has a framework for the device, else what was last built for it."""
+    device = request.device.kind
     own = python_target(python) if (python := users_python()) else None
     try:
         inventory = take_inventory(own, log) if own else None
@@ -69,6 +71,8 @@ def default_target(workspace: Workspace, device: str, log: Path) -> tuple[Target
     if own and inventory and inventory.suites_for(device):
         listener().note(f"Testing {own}, which has a framework for {device}.")
         return own, inventory
+    if own and (request.onnxruntime or (request.command and os.sep in request.command[0])):
+        return own, inventory  # what is to be tested is a file of this machine
     builds = History(workspace.settings.data_dir).builds()
     candidates = [build for build in builds if build.device == device] + (builds if device == "cpu" else [])
     if built := _first_that_exists(workspace, candidates):

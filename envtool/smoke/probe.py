@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import base64
 import io
 import json
 import signal
+import threading
+import time
 import zipfile
 from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -16,11 +20,11 @@ from typing import IO, Any
 from envtool.errors import DeadlineError
 from envtool.process import Child
 from envtool.progress import listener
-from envtool.smoke.probes.events import PREFIX
-from envtool.smoke.targets import Placement, Target
+from envtool.smoke.probes.events import GRACE, PREFIX
+from envtool.smoke.targets import Mount, Placement, Target
 
-_GRACE = 5
-_KEPT_LINES = 20_000
+_FIRST_LINES, _LAST_LINES = 10_000, 10_000
+_HEARTBEAT = 0.5
 # The probes arrive on standard input, which needs no mount and so also works with SELinux or a remote engine.
 _BOOTSTRAP = """\
 import io, os, sys, tempfile, zipfile
@@ -32,12 +36,33 @@ main(sys.argv[1])
 """
 
 
+@dataclass(frozen=True)
+class Probe:
+    module: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    mounts: Sequence[Mount] = ()
+    shows_output: bool = False
+
+
 @dataclass
 class ProbeRun:
     events: list[dict[str, Any]] = field(default_factory=list)
-    output: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT_LINES))
     status: int | None = None
     """None when the deadline ended it."""
+    files: dict[str, bytearray] = field(default_factory=dict)
+    _first: list[str] = field(default_factory=list)
+    _last: deque[str] = field(default_factory=lambda: deque(maxlen=_LAST_LINES))
+    _notable: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def output(self) -> list[str]:
+        """Of a flood, the beginning and the end, and every fallback between them."""
+        return [*self._first, *self._notable, *self._last]
+
+    def add_line(self, line: str) -> None:
+        if len(self._last) == _LAST_LINES and "fall back" in self._last[0] and len(self._notable) < _FIRST_LINES:
+            self._notable[self._last[0]] = None
+        (self._first if len(self._first) < _FIRST_LINES else self._last).append(line[:4000])
 
     def of_kind(self, kind: str) -> list[dict[str, Any]]:
         return [event for event in self.events if event["event"] == kind]
@@ -45,40 +70,75 @@ class ProbeRun:
     def facts(self) -> dict[str, str]:
         return {name: value for event in self.of_kind("facts") for name, value in event["facts"].items()}
 
+    def measurements(self) -> dict[str, Any]:
+        return {name: value for event in self.of_kind("measurements") for name, value in event["values"].items()}
 
-def run_probe(target: Target, probe: str, placement: Placement, timeout: float, log: Path) -> ProbeRun:
-    run = ProbeRun()
-    with target.launch(["-u", "-c", _BOOTSTRAP], placement) as launch, log.open("a", encoding="utf-8") as file:
-        job = json.dumps({"probe": probe, "device": placement.kind, "card": launch.index})
-        with Child([*launch.command, job], cwd=launch.cwd, stdin=_probes()) as child:
+
+def run_probe(
+    target: Target, probe: Probe, placement: Placement, timeout: float, log: Path, stop: threading.Event | None = None
+) -> ProbeRun:
+    """Setting `stop` ends it from another thread."""
+    with target.launch(["-u", "-c", _BOOTSTRAP], placement, probe.mounts) as launch:
+        job = {"probe": probe.module, "device": placement.kind, "cards": launch.indexes, "timeout": timeout}
+        command = [*launch.command, json.dumps({**job, "options": probe.options})]
+        with (
+            log.open("a", encoding="utf-8", buffering=1) as file,
+            Child(command, cwd=launch.cwd, stdin=_probes()) as child,
+        ):
+            reader = _Reader(child, probe, str(placement), file, stop or threading.Event())
             try:
-                _gather(child, timeout, run, file)
-                run.status = child.status
+                reader.read(timeout)
+                reader.run.status = child.status
             except DeadlineError:
-                # An interrupt can release the error that a hanging driver call holds back.
-                child.signal(signal.SIGINT)
+                reader.is_late = True
+                child.signal_leader(signal.SIGINT)  # the supervisor passes it on, and then ends them all
                 with suppress(DeadlineError):
-                    _gather(child, _GRACE, run, file, results=False)
-    return run
+                    reader.read(GRACE + 5)
+    return reader.run
 
 
-def _gather(child: Child, timeout: float, run: ProbeRun, log: IO[str], *, results: bool = True) -> None:
-    for stream, line in child.lines(timeout):
-        log.write(line and line + "\n")
-        if stream == "stdout" and line.startswith(PREFIX):
-            event = json.loads(line.removeprefix(PREFIX))
-            if results:
-                run.events.append(event)
+class _Reader:
+    def __init__(self, child: Child, probe: Probe, place: str, log: IO[str], stop: threading.Event) -> None:
+        self._child, self._probe, self._place, self._log, self._stop = child, probe, place, log, stop
+        self._stage, self._since = "start", time.monotonic()
+        self.run = ProbeRun()
+        self.is_late = False
+
+    def read(self, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                for stream, line in self._child.lines(min(_HEARTBEAT, max(0, deadline - time.monotonic()))):
+                    self._take(stream, line)
+                return
+            except DeadlineError:
+                if self._stop.is_set():
+                    raise KeyboardInterrupt from None
+                if time.monotonic() >= deadline:
+                    raise
+                listener().activity(f"{self._place} {self._stage}, {time.monotonic() - self._since:.0f} s")
+
+    def _take(self, stream: str, line: str) -> None:
+        event = json.loads(line.removeprefix(PREFIX)) if stream == "stdout" and line.startswith(PREFIX) else {}
+        if event.get("event") == "file":
+            self.run.files.setdefault(event["name"], bytearray()).extend(base64.b64decode(event["piece"]))
+            return
+        self._log.write(line and f"[{self._place}] {line}\n")
+        if not event and line:
+            self.run.add_line(line)
+            if self._probe.shows_output:
+                listener().note(line)
+        # What the interrupt itself makes of a stage is no result.
+        elif event and not (self.is_late and event["event"] in ("start", "result", "end")):
+            self.run.events.append(event)
             if event["event"] == "start":
-                listener().activity(event["name"])
-        elif line:
-            run.output.append(line)
+                self._stage, self._since = event["name"], time.monotonic()
 
 
 @cache
 def _probes() -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for path in (Path(__file__).parent / "probes").glob("*.py"):
+        for path in filter(Path.is_file, (Path(__file__).parent / "probes").iterdir()):
             archive.writestr(path.name, path.read_bytes())
     return content.getvalue()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,6 +20,48 @@ class Check:
     detail: str = ""
 
 
+@dataclass
+class Outcome:
+    """A part of a report."""
+
+    checks: list[Check] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
+    measurements: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        return any(check.status == "fail" for check in self.checks)
+
+    @classmethod
+    def of(cls, parts: Iterable[Outcome]) -> Outcome:
+        whole = cls()
+        for part in parts:
+            whole.checks += part.checks
+            whole.findings += part.findings
+            whole.facts.update(part.facts)
+            whole.measurements.update(part.measurements)
+        return whole
+
+    def on_card(self, card: str) -> Outcome:
+        """For a report of several cards."""
+        return Outcome(
+            [replace(check, name=f"{card}/{check.name}") for check in self.checks],
+            [f if f.severity == "info" else replace(f, message=f"{card}: {f.message}") for f in self.findings],
+            self.facts,
+            {card: self.measurements} if self.measurements else {},
+        )
+
+
+@dataclass(frozen=True)
+class Card:
+    device: str
+    id: str
+    """The N of /dev/davinciN, or nvidia-smi's index."""
+    chip: str
+    status: Status
+
+
 @dataclass(frozen=True)
 class SmokeReport:
     target: str
@@ -29,6 +71,9 @@ class SmokeReport:
     facts: Mapping[str, str]
     """Versions, the chip, the driver and the image's digest."""
     log: Path
+    cards: tuple[Card, ...] = ()
+    measurements: Mapping[str, Any] = field(default_factory=dict)
+    """Of the user's model or program."""
 
     @property
     def passed(self) -> bool:
@@ -45,5 +90,7 @@ class SmokeReport:
             "checks": [asdict(check) for check in self.checks],
             "findings": [finding.as_json() for finding in self.findings],
             "facts": dict(self.facts),
+            "cards": [asdict(card) for card in self.cards],
+            "measurements": dict(self.measurements),
             "log": str(self.log),
         }

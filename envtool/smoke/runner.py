@@ -1,40 +1,39 @@
-"""A smoke run: choose the card and the suites, run each suite in a process of its own, and report."""
+"""A smoke run: choose the cards and the suites, run each suite in a process of its own, and report."""
 
 from __future__ import annotations
 
+import contextvars
+import threading
 from collections.abc import Sequence
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from envtool.diagnose.logs import diagnose_lines
+from envtool.errors import InputError
 from envtool.findings import Finding, ranked
 from envtool.host import devices
 from envtool.host.ascend import AscendHost
-from envtool.host.cards import DeviceRequest, Survey, first_free
+from envtool.host.cards import Survey, first_free
 from envtool.progress import listener
-from envtool.smoke.inventory import Inventory
-from envtool.smoke.probe import run_probe
-from envtool.smoke.report import Check, SmokeReport
-from envtool.smoke.targets import ImageTarget, Placement, Target
+from envtool.smoke import bisection
+from envtool.smoke.model import RUNTIMES, probe_for, runtime_for
+from envtool.smoke.probe import Probe, ProbeRun, run_probe
+from envtool.smoke.program import judge_program
+from envtool.smoke.report import Card, Check, Outcome, SmokeReport
+from envtool.smoke.request import Model, SmokeRequest
+from envtool.smoke.suites import ONLY_FOR, Inventory, probe_of
+from envtool.smoke.targets import ImageTarget, Mount, Placement, Target
 from envtool.smoke.verdict import judge
 from envtool.workspace import Workspace
 
-DEFAULT_TIMEOUT = 900
-"""For each suite. An operator's first run can compile for minutes."""
+_OPENING = ("import", "device", "provider", "start", "load")
 
 
 def run_smoke(
-    workspace: Workspace,
-    target: Target,
-    inventory: Inventory,
-    device: DeviceRequest,
-    log: Path,
-    *,
-    suites: Sequence[str] = (),
-    timeout: float = DEFAULT_TIMEOUT,
+    workspace: Workspace, target: Target, inventory: Inventory, request: SmokeRequest, log: Path
 ) -> SmokeReport:
-    """`suites` are all required. Without them, the target's recipe or its packages decide."""
-    catalog, manifest = workspace.catalog, target.manifest
+    device, manifest = request.device, target.manifest
     survey = devices.survey(device.kind, workspace.settings.driver_root)
     facts = {**inventory.facts, **({"driver": survey.driver} if survey.driver else {})}
     if isinstance(target, ImageTarget):
@@ -42,73 +41,165 @@ def run_smoke(
         if not inventory.can_start_threads:
             listener().note("This engine's seccomp profile stops threads, so the container gets one that does not.")
             target = replace(target, allow_threads=True)
-    index = first_free(survey.cards) if device.index is None else device.index
-    placement = Placement(device.kind, index, survey.cards[index] if index < len(survey.cards) else None)
-    required = list(suites or (manifest.suites if manifest else ()) or _chosen_suites(inventory, device))
-    checks: list[Check] = []
-    findings: list[Finding] = []
-    if survey.cards and not placement.card:
-        checks, findings = (
-            [Check("device", "fail", f"there is no {device}")],
-            [_no_such_card(workspace, device, survey)],
-        )
-    elif not required:
-        checks = [Check("framework", "fail", f"none for {device.kind} is installed")]
-        findings = [catalog.finding("framework-missing", f"{target} has no framework for {device.kind}.")]
+    if manifest:
+        facts.update(manifest.versions)
+        request = replace(request, expected_fallbacks=(*request.expected_fallbacks, *manifest.expected_fallbacks))
+    first = first_free(survey.cards) if device.index is None else device.index
+    indexes = list(range(len(survey.cards))) if device.is_all and survey.cards else [first]
+    placement = Placement(device.kind, tuple(indexes), tuple(survey.cards[i] for i in indexes if i < len(survey.cards)))
+    runner = _Runner(workspace, target, inventory, request, survey, log)
+    cards: list[Card] = []
+    if survey.cards and not placement.cards:
+        outcome = Outcome([Check("device", "fail", f"there is no {device}")], [runner.no_such_card()])
+    elif request.command:
+        outcome = runner.program(placement)
     else:
-        for suite in required:
-            with listener().step(f"Run the {suite} suite on {_describe(placement)}"):
-                run = run_probe(target, f"{suite}_suite", placement, timeout, log)
-            suite_checks, suite_findings = judge(suite, run, manifest.expected_fallbacks if manifest else (), catalog)
-            checks += suite_checks
-            findings += suite_findings
-            facts.update(run.facts())
-        findings = _with_host_findings(workspace, findings, checks, placement, survey, target)
-    skipped = [suite for suite in inventory.installed_suites() if suite not in required and not (suites or manifest)]
-    checks += [Check(suite, "skipped", f"not built for {device.kind}") for suite in skipped]
-    name = device.kind if device.kind == "cpu" else f"{device.kind}:{index}"
-    return SmokeReport(str(target), name, tuple(checks), ranked(findings), facts, log)
+        outcome, cards = runner.on_each_card(placement)
+    if placement.cards and placement.cards[0].name:
+        facts["chip"] = placement.cards[0].name
+    facts.update(outcome.facts)
+    name = str(device if device.is_all or request.command else placement)
+    checks, findings = tuple(outcome.checks), ranked(outcome.findings)
+    return SmokeReport(str(target), name, checks, findings, facts, log, tuple(cards), outcome.measurements)
 
 
-def _chosen_suites(inventory: Inventory, device: DeviceRequest) -> list[str]:
-    # A CPU build asked for CUDA still runs when there is nothing better, so that it fails with its own cause.
-    return inventory.suites_for(device.kind) or (inventory.installed_suites() if device.kind == "cuda" else [])
+@dataclass(frozen=True)
+class _Runner:
+    workspace: Workspace
+    target: Target
+    inventory: Inventory
+    request: SmokeRequest
+    survey: Survey
+    log: Path
+    stop: threading.Event = field(default_factory=threading.Event)
 
+    def on_each_card(self, placement: Placement) -> tuple[Outcome, list[Card]]:
+        model, places = self.request.model, placement.each()
+        suites = (
+            [name for name in [runtime_for(model, self.request, self.inventory)] if name] if model else self._suites()
+        )
+        if not suites:
+            return self._no_framework(), []
+        if self.request.all_reduce and placement.kind != "cpu" and len(placement.cards) == 1:
+            raise InputError(f"--all-reduce needs two cards or more, and {self.request.device} is one")
+        parts: list[list[Outcome]] = [[] for _ in places]
+        for suite in suites:
+            probe = probe_for(model, suite, self.request) if model else probe_of(suite, self.request)
+            with listener().step(
+                f"Run {model.path.name if model else f'the {suite} suite'} on {placement.description}"
+            ):
+                for part, run in zip(parts, self._in_parallel(probe, places)):
+                    part.append(self._judge("model" if model else suite, run))
+        outcomes = [self._with_host_findings(Outcome.of(part), place) for part, place in zip(parts, places)]
+        if model and model.bisect:
+            for outcome, place in [pair for pair in zip(outcomes, places) if bisection.is_bad(pair[0])][:1]:
+                outcomes[outcomes.index(outcome)] = Outcome.of([outcome, self._bisect(model, suites[0], place)])
+        cards = [
+            Card(str(place), card.id, outcome.facts.get("chip", card.name), "fail" if outcome.failed else "pass")
+            for outcome, place in zip(outcomes, places)
+            for card in place.cards
+        ]
+        if self.request.device.is_all and placement.cards:
+            outcomes = [outcome.on_card(str(place)) for outcome, place in zip(outcomes, places)]
+        whole = Outcome.of(outcomes)
+        return Outcome.of([whole, self._all_reduce(placement, whole), self._left_out(suites)]), cards
 
-def _describe(placement: Placement) -> str:
-    if placement.kind == "cpu":
-        return "the CPU"
-    name = f" ({placement.card.name})" if placement.card and placement.card.name else ""
-    return f"{placement.kind}:{placement.index}{name}"
+    def program(self, placement: Placement) -> Outcome:
+        device, folder = self.request.device, Path.cwd()
+        options = {"command": self.request.command, "folder": str(folder)}
+        probe = Probe("program", options, [Mount(folder, writable=True)], shows_output=True)
+        with listener().step(f"Run {Path(self.request.command[0]).name}"):
+            run = self._run(probe, placement)
+        # A container numbers the cards that it was given from 0.
+        seen_as = range(len(placement.indexes)) if isinstance(self.target, ImageTarget) else placement.indexes
+        required = seen_as if device.kind != "cpu" and (device.is_all or device.index is not None) else ()
+        outcome = judge_program(run, device.kind, required, self.request.expected_fallbacks, self.workspace.catalog)
+        if outcome.failed and device.kind != "cpu" and not placement.cards:
+            outcome.findings.append(self._no_device())
+        return outcome
 
+    def no_such_card(self) -> Finding:
+        device = self.request.device
+        cause, label = ("npu-visible-devices", "/dev/davinci") if device.kind == "npu" else ("no-device", "GPU ")
+        known = ", ".join(f"{device.kind}:{index} is {label}{card.id}" for index, card in enumerate(self.survey.cards))
+        return self.workspace.catalog.finding(cause, f"There is no {device}. Here {known}.", fix="Choose one of these.")
 
-def _no_such_card(workspace: Workspace, device: DeviceRequest, survey: Survey) -> Finding:
-    cause, label = ("npu-visible-devices", "/dev/davinci") if device.kind == "npu" else ("no-device", "GPU ")
-    known = ", ".join(f"{device.kind}:{index} is {label}{card.id}" for index, card in enumerate(survey.cards))
-    return workspace.catalog.finding(cause, f"There is no {device}. Here {known}.", fix="Choose one of these.")
+    def _suites(self) -> list[str]:
+        kind, manifest = self.request.device.kind, self.target.manifest
+        if self.request.suites:
+            return list(self.request.suites)
+        if manifest and manifest.suites:
+            return [suite for suite in manifest.suites if ONLY_FOR.get(suite, kind) == kind]
+        # A CPU build asked for CUDA still runs when there is nothing better, so that it fails with its own cause.
+        last_resort = [suite for suite in self.inventory.installed_suites() if suite in ("torch", "onnxruntime")]
+        return self.inventory.suites_for(kind) or (last_resort if kind == "cuda" else [])
 
+    def _left_out(self, suites: Sequence[str]) -> Outcome:
+        if self.request.suites or self.request.model:
+            return Outcome()
+        known = self.target.manifest.suites if self.target.manifest else self.inventory.installed_suites()
+        return Outcome([Check(s, "skipped", f"not for {self.request.device.kind}") for s in known if s not in suites])
 
-def _with_host_findings(
-    workspace: Workspace,
-    findings: list[Finding],
-    checks: list[Check],
-    placement: Placement,
-    survey: Survey,
-    target: Target,
-) -> list[Finding]:
-    """When the device could not be opened, the host often knows better than the framework why."""
-    catalog = workspace.catalog
-    opening = ("import", "device", "provider", "start")
-    if placement.kind == "cpu" or not any(c.status == "fail" and c.name.endswith(opening) for c in checks):
-        return findings
-    first = diagnose_lines(survey.complaint.splitlines(), catalog)
-    host = AscendHost(workspace.settings.driver_root)
-    if placement.kind == "npu" and not isinstance(target, ImageTarget) and (closed := host.closed_nodes()):
-        first.append(catalog.finding("npu-permission", f"This user may not open {closed[0]}."))
-    if placement.card:
-        return [*first, *findings]
-    reason = "no /dev/davinci* can be seen" if placement.kind == "npu" else "nvidia-smi lists none"
-    absent = catalog.finding("no-device", f"This machine has no {placement.kind} device to use: {reason}.")
-    # With no driver at all, CUDA says that the driver is too old.
-    explained = ("no-device", "smoke-failed", "cuda-driver-too-old")
-    return [*first, *(finding for finding in findings if finding.cause not in explained), absent]
+    def _run(self, probe: Probe, placement: Placement) -> ProbeRun:
+        return run_probe(self.target, probe, placement, self.request.timeout, self.log, self.stop)
+
+    def _judge(self, suite: str, run: ProbeRun) -> Outcome:
+        return judge(suite, run, self.request.expected_fallbacks, self.workspace.catalog)
+
+    def _in_parallel(self, probe: Probe, places: Sequence[Placement]) -> list[ProbeRun]:
+        with ThreadPoolExecutor(len(places)) as pool:
+            try:
+                futures = [pool.submit(contextvars.copy_context().run, self._run, probe, place) for place in places]
+                return [future.result() for future in futures]
+            except BaseException:
+                self.stop.set()
+                raise
+
+    def _bisect(self, model: Model, runtime: str, placement: Placement) -> Outcome:
+        def trial(kind: str, index: int) -> tuple[ProbeRun, Outcome]:
+            run = self._run(probe_for(model, runtime, self.request, cut=[kind, index]), placement)
+            return run, self._judge("model", run)
+
+        return bisection.bisect(model, trial, self.workspace.catalog)
+
+    def _all_reduce(self, placement: Placement, so_far: Outcome) -> Outcome:
+        if not self.request.all_reduce:
+            return Outcome()
+        if so_far.failed:  # the others would wait for that card until the deadline
+            return Outcome([Check("all-reduce", "skipped", "a card has failed on its own")])
+        placement = replace(placement, indexes=(0, 1)) if placement.kind == "cpu" else placement
+        with listener().step(f"Run an all-reduce on {placement.description}"):
+            return self._judge("all-reduce", self._run(Probe("all_reduce_suite"), placement))
+
+    def _no_framework(self) -> Outcome:
+        model, kind = self.request.model, self.request.device.kind
+        wanted = " or ".join(RUNTIMES[model.format]) if model else f"framework for {kind}"
+        finding = self.workspace.catalog.finding("framework-missing", f"{self.target} has no {wanted}.")
+        return Outcome([Check("framework", "fail", f"no {wanted} is installed")], [finding])
+
+    def _no_device(self) -> Finding:
+        kind = self.request.device.kind
+        reason = "no /dev/davinci* can be seen" if kind == "npu" else "nvidia-smi lists none"
+        return self.workspace.catalog.finding("no-device", f"This machine has no {kind} device to use: {reason}.")
+
+    def _with_host_findings(self, outcome: Outcome, placement: Placement) -> Outcome:
+        """When the device could not be opened, the host often knows better than the framework why."""
+        catalog, findings = self.workspace.catalog, outcome.findings
+        for card in (card for card in placement.cards if not card.healthy):
+            findings = [
+                *findings,
+                catalog.finding("npu-unhealthy", f"Card {card.id} reports {card.health}.", "warning"),
+            ]
+        if placement.kind == "cpu" or not any(c.status == "fail" and c.name.endswith(_OPENING) for c in outcome.checks):
+            return replace(outcome, findings=findings)
+        first = diagnose_lines(self.survey.complaint.splitlines(), catalog)
+        host = AscendHost(self.workspace.settings.driver_root)
+        if placement.kind == "npu" and not isinstance(self.target, ImageTarget) and (closed := host.closed_nodes()):
+            first.append(catalog.finding("npu-permission", f"This user may not open {closed[0]}."))
+        if placement.cards:
+            return replace(outcome, findings=[*first, *findings])
+        # With no driver at all, CUDA says that the driver is too old.
+        explained = ("no-device", "smoke-failed", "cuda-driver-too-old")
+        return replace(
+            outcome, findings=[*first, *(f for f in findings if f.cause not in explained), self._no_device()]
+        )

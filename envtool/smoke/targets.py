@@ -14,6 +14,7 @@ from envtool.build.manifest import Manifest
 from envtool.build.prefix_folder import Prefix
 from envtool.engine.base import Engine, Image
 from envtool.engine.seccomp import thread_friendly_options
+from envtool.errors import InputError
 from envtool.files import remove
 from envtool.host.ascend import AscendHost
 from envtool.host.cards import Card
@@ -22,27 +23,48 @@ from envtool.host.devices import container_options
 
 @dataclass(frozen=True)
 class Placement:
-    """The device that a probe is to use."""
+    """The cards that a probe is to use."""
 
     kind: str
-    index: int = 0
-    card: Card | None = None
-    """None when the host shows no such card. The probe runs anyway: the framework has the last word."""
+    indexes: tuple[int, ...] = (0,)
+    cards: tuple[Card, ...] = ()
+    """Empty when the host shows no such card. The probe runs anyway: the framework has the last word."""
+
+    def __str__(self) -> str:
+        return self.kind if self.kind == "cpu" else f"{self.kind}:{','.join(map(str, self.indexes))}"
+
+    @property
+    def description(self) -> str:
+        names = ", ".join(dict.fromkeys(card.name for card in self.cards if card.name))
+        return "the CPU" if self.kind == "cpu" else f"{self} ({names})" if names else str(self)
+
+    def each(self) -> list[Placement]:
+        return [Placement(self.kind, (index,), self.cards[n : n + 1]) for n, index in enumerate(self.indexes)]
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A path of this machine that a probe needs. In a container it has the same name."""
+
+    path: Path
+    writable: bool = False
 
 
 @dataclass(frozen=True)
 class Launch:
     command: list[str]
     cwd: Path | None
-    index: int
-    """The card's index as the probe will see it."""
+    indexes: Sequence[int]
+    """The cards' indexes as the probe will see them."""
 
 
 class Target(Protocol):
     @property
     def manifest(self) -> Manifest | None: ...
 
-    def launch(self, arguments: Sequence[str], placement: Placement) -> AbstractContextManager[Launch]:
+    def launch(
+        self, arguments: Sequence[str], placement: Placement, mounts: Sequence[Mount]
+    ) -> AbstractContextManager[Launch]:
         """The command that runs Python with these arguments, in a folder that it may write to."""
 
 
@@ -66,9 +88,9 @@ class PythonTarget:
         return f"Python {self.executable}"
 
     @contextmanager
-    def launch(self, arguments: Sequence[str], placement: Placement) -> Iterator[Launch]:
+    def launch(self, arguments: Sequence[str], placement: Placement, mounts: Sequence[Mount]) -> Iterator[Launch]:
         with _scratch() as folder:
-            yield Launch([os.path.abspath(self.executable), *arguments], folder, placement.index)
+            yield Launch([os.path.abspath(self.executable), *arguments], folder, placement.indexes)
 
 
 @dataclass(frozen=True)
@@ -80,9 +102,9 @@ class PrefixTarget:
         return f"prefix {self.prefix.path}"
 
     @contextmanager
-    def launch(self, arguments: Sequence[str], placement: Placement) -> Iterator[Launch]:
+    def launch(self, arguments: Sequence[str], placement: Placement, mounts: Sequence[Mount]) -> Iterator[Launch]:
         with _scratch() as folder:
-            yield Launch([*self.prefix.activated_python, *arguments], folder, placement.index)
+            yield Launch([*self.prefix.activated_python, *arguments], folder, placement.indexes)
 
 
 @dataclass(frozen=True)
@@ -101,12 +123,22 @@ class ImageTarget:
         return Manifest.from_labels(self.image.labels)
 
     @contextmanager
-    def launch(self, arguments: Sequence[str], placement: Placement) -> Iterator[Launch]:
+    def launch(self, arguments: Sequence[str], placement: Placement, mounts: Sequence[Mount]) -> Iterator[Launch]:
         # Our own entrypoint runs, as it does for users. A stranger's may start a server and ignore the command.
         options, command = ([], ["python3", *arguments]) if self.manifest else (["--entrypoint=python3"], arguments)
-        cards = [placement.card] if placement.card else []
-        options += ["--workdir=/tmp", *container_options(self.engine, placement.kind, cards, self.ascend)]
+        options += ["--workdir=/tmp", "--shm-size=1g", *_volumes(mounts)]
+        options += container_options(self.engine, placement.kind, placement.cards, self.ascend)
         with _scratch() as folder:
             options += thread_friendly_options(folder) if self.allow_threads else []
             with self.engine.container(self.image.id, options, command) as line:
-                yield Launch(line, None, 0)  # a container numbers its one card 0
+                yield Launch(line, None, range(len(placement.indexes)))  # a container numbers its cards from 0
+
+
+def _volumes(mounts: Sequence[Mount]) -> list[str]:
+    for path in (mount.path for mount in mounts):
+        if ":" in str(path) or str(path) in ("/", "/tmp", "/usr", "/usr/local", "/opt", "/etc"):
+            raise InputError(f"{path} cannot be mounted into a container", "Use a folder of your own, with no colon.")
+    volumes = [
+        f"--volume={mount.path}:{mount.path}:{'rw' if mount.writable else 'ro'}" for mount in dict.fromkeys(mounts)
+    ]
+    return [*volumes, "--security-opt=label=disable"] if volumes else []

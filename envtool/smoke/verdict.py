@@ -2,66 +2,95 @@
 
 from __future__ import annotations
 
-import signal
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 from envtool.catalog.tables import Catalog
 from envtool.diagnose.logs import diagnose_lines
 from envtool.findings import Finding
 from envtool.smoke.probe import ProbeRun
-from envtool.smoke.report import Check
+from envtool.smoke.probes.events import ending
+from envtool.smoke.report import Check, Outcome
 
-_FALLBACK = "op-cpu-fallback"
-_EVIDENCE_LINES = 12
+FALLBACK = "op-cpu-fallback"
+_EVIDENCE_LINES, _STACK_LINES, _LOG_LINES = 12, 6, 5
+Result = Mapping[str, Any]
 
 
-def judge(
-    suite: str, run: ProbeRun, expected_fallbacks: Collection[str], catalog: Catalog
-) -> tuple[list[Check], list[Finding]]:
-    results = {event["name"]: event for event in run.of_kind("result")}
+def judge(suite: str, run: ProbeRun, expected_fallbacks: Collection[str], catalog: Catalog) -> Outcome:
+    results: dict[str, Result] = {event["name"]: event for event in run.of_kind("result")}
+    results.update(_cut_short(run, results))
+    return outcome_of(suite, run, results, expected_fallbacks, catalog)
+
+
+def outcome_of(
+    suite: str, run: ProbeRun, results: Mapping[str, Result], expected_fallbacks: Collection[str], catalog: Catalog
+) -> Outcome:
     planned = [name for event in run.of_kind("plan") for name in event["names"]]
-    if unfinished := _unfinished(run, results.keys()):
-        name, detail, cause = unfinished
-        results[name] = {"status": "fail", "detail": detail, "cause": cause}
-    logged = diagnose_lines(run.output, catalog)
-    # torch_npu returns an npu tensor even after falling back. Its warning is the only sign.
-    fallbacks = [
-        finding if finding.message.split()[0] in expected_fallbacks else replace(finding, severity="error")
-        for finding in logged
-        if finding.cause == _FALLBACK
-    ]
     checks = [
         Check(f"{suite}/{name}", results[name]["status"], results[name]["detail"])
         if name in results
         else Check(f"{suite}/{name}", "skipped", "not reached")
         for name in dict.fromkeys((*planned, *results))
     ]
-    if unexpected := [finding.message for finding in fallbacks if finding.severity == "error"]:
-        checks.append(Check(f"{suite}/fallback", "fail", " ".join(unexpected)))
+    device_log = [line for event in run.of_kind("device-log") for line in event["lines"]]
+    logged = diagnose_lines([*run.output, *device_log], catalog)
+    # torch_npu returns an npu tensor even after falling back. Its warning is the only sign.
+    fallbacks = [
+        finding if operator_in(finding) in expected_fallbacks else replace(finding, severity="error")
+        for finding in logged
+        if finding.cause == FALLBACK
+    ]
+    if unexpected := [operator_in(finding) for finding in fallbacks if finding.severity == "error"]:
+        checks.append(Check(f"{suite}/fallback", "fail", f"{', '.join(unexpected)} ran on the CPU"))
     failures = {name: result for name, result in results.items() if result["status"] == "fail"}
-    if not failures:
-        return checks, fallbacks
-    findings = [*(finding for finding in logged if finding.cause != _FALLBACK), *fallbacks]
-    tail = list(run.output)[-_EVIDENCE_LINES:]
+    findings = [*(finding for finding in logged if failures and finding.cause != FALLBACK), *fallbacks]
+    stack = _python_stack(run.output)
+    evidence = [*(stack or run.output[-_EVIDENCE_LINES:]), *device_log[-_LOG_LINES:]]
     for name, failure in failures.items():
         message = f"{suite}/{name}: {failure['detail']}"
-        if failure["cause"]:
-            findings.append(catalog.finding(failure["cause"], message, evidence=tail if unfinished else ()))
+        if cause := failure["cause"]:
+            findings.append(catalog.finding(cause, message, evidence=evidence if run.status is None else ()))
         elif not any(finding.severity == "error" for finding in findings):
-            findings.append(catalog.finding("smoke-failed", message, evidence=tail))
-    return checks, findings
+            findings.append(catalog.finding("smoke-failed", message, evidence=evidence))
+    findings += [catalog.finding(e["cause"], e["message"], e["severity"]) for e in run.of_kind("finding")]
+    measurements = run.measurements()
+    if fallbacks:
+        measurements["cpu_operators"] = {operator_in(finding): 1 for finding in fallbacks}
+    return Outcome(checks, findings, run.facts(), measurements)
 
 
-def _unfinished(run: ProbeRun, finished: Collection[str]) -> tuple[str, str, str] | None:
-    """The stage that a hang or a crash cut short, what happened, and its cause if that is known."""
-    started = [event["name"] for event in run.of_kind("start")]
-    stage = "start" if not started else started[-1] if started[-1] not in finished else "exit"
+def operator_in(fallback: Finding) -> str:
+    return re.sub(r"\.\w*$", "", fallback.message.split()[0]) if "::" in fallback.message else "An operator"
+
+
+def how_it_ended(run: ProbeRun) -> Result:
     if run.status is None:
-        return stage, "did not end before the deadline", "smoke-timeout"
-    gave_up = run.status == 1 and stage == "exit" and any(event["status"] == "fail" for event in run.of_kind("result"))
+        return {"status": "fail", "detail": "did not end before the deadline", "cause": "smoke-timeout"}
+    return {"status": "fail", "detail": f"the process ended with {ending(run.status)}", "cause": ""}
+
+
+def _cut_short(run: ProbeRun, results: Mapping[str, Result]) -> dict[str, Result]:
+    """The stages that a hang or a crash has ended. With several workers, several may be under way."""
+    gave_up = run.status == 1 and any(result["status"] == "fail" for result in results.values())
     if gave_up or (run.status == 0 and run.of_kind("end")):
-        return None
-    number = -run.status if run.status < 0 else run.status - 128  # an engine reports a signal as 128 and its number
-    ending = f"signal {signal.Signals(number).name}" if 0 < number < 32 else f"exit status {run.status}"
-    return stage, f"the process ended with {ending}", ""
+        return {}
+    started = [event["name"] for event in run.of_kind("start")]
+    stages = [name for name in started if name not in results] or ["exit" if started else "start"]
+    return dict.fromkeys(stages, how_it_ended(run))
+
+
+def _python_stack(lines: list[str]) -> list[str]:
+    """What faulthandler wrote of the thread that was at work, in the last process that it wrote of."""
+    starts = [index for index, line in enumerate(lines) if line.endswith("(most recent call first):")]
+    if not starts:
+        return []
+    start = max(starts, key=lambda index: (lines[index].startswith("Current"), index))
+    frames = []
+    for line in lines[start + 1 : start + 1 + _STACK_LINES]:
+        if not line.startswith("  File "):
+            break
+        frames.append(re.sub(r'"/\S*/(envtool_probes/)', r'"\1', line))
+    return [lines[start], *frames]

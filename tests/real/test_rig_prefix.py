@@ -11,7 +11,9 @@ import pytest
 from envtool.files import remove
 from envtool.platforms import Platform
 from tests.conftest import isolated_in
+from tests.real import smoke_cases
 from tests.support.commands import ENVTOOL, NOT_ROOT, call, failure_log, find_python, path_without
+from tests.support.environments import environment
 from tests.support.wheels import wheel_bytes
 
 pytestmark = pytest.mark.rig
@@ -42,6 +44,16 @@ def smoke(built, rig):
     return lambda *more, status=0: call(*SMOKE, "--prefix", built[0] / "env", *more, status=status)
 
 
+@pytest.fixture
+def host(rig):
+    return rig.host
+
+
+@pytest.fixture
+def python(built):
+    return built[0] / "env/bin/python"
+
+
 def test_a_bare_smoke_passes_right_after_the_build(built, rig):
     folder, build = built
     assert build.json["python"] == "3.9"
@@ -49,33 +61,44 @@ def test_a_bare_smoke_passes_right_after_the_build(built, rig):
     assert not {"cann-kernels-missing", "cann-python-deps-missing"} & set(build.causes)
     assert 'also set ATB_WORKSPACE_MEM_ALLOC_ALG_TYPE=1"' in build.stdout
     result = call(*SMOKE, "--device", "npu", env={"ENVTOOL_DATA_DIR": folder / "home/data", "VIRTUAL_ENV": sys.prefix})
-    assert result.checks == dict.fromkeys(
-        [f"torch/{name}" for name in ("import", "device", "add", "matmul", "conv")], "pass"
-    )
+    assert result.checks == dict.fromkeys(smoke_cases.TORCH_CHECKS, "pass")
     assert (result.json["facts"]["torch_npu"], result.json["facts"]["chip"]) == ("2.1.0.post10", "Ascend910B4")
 
 
-@pytest.mark.parametrize(
-    ("fault", "cause"),
-    [
-        ("wrong", "wrong-values"),
-        ("busy", "npu-device-busy"),
-        ("fallback", "op-cpu-fallback"),
-        ("crash", "smoke-failed"),
-        ("hang", "smoke-timeout"),
-    ],
-)
-def test_each_fault_fails_with_its_cause(smoke, rig, fault, cause):
-    rig.host(cards=(3,), faults={3: fault})
-    result = smoke(*(("--timeout", 45) if fault == "hang" else ()), status=1)
-    assert result.causes[0] == cause
-    assert result.checks["torch/matmul"] == ("skipped" if fault == "busy" else "pass")
+class TestTorchNpu21(smoke_cases.OnTheRig):
+    """The cases that every release of torch_npu goes through."""
 
 
-def test_a_busy_card_is_passed_over_unless_it_is_asked_for(smoke, rig):
+def test_a_fallback_warning_fails_a_suite_unless_it_is_expected(built, smoke, rig):
+    rig.host(faults={0: "fallback"})
+    assert smoke(status=1).causes == ["op-cpu-fallback"]
+    marker = built[0] / "env/envtool/prefix.json"
+    original = marker.read_text()
+    marker.write_text(original.replace('"labels": {', '"labels": {"envtool.expected-fallbacks": "aten::convolution",'))
+    try:
+        (finding,) = smoke().json["findings"]
+    finally:
+        marker.write_text(original)
+    assert (finding["cause"], finding["severity"]) == ("op-cpu-fallback", "warning")
+
+
+def test_yolo11n_runs_on_the_cpu_and_a_wrong_fusion_fails_it(smoke, write, monkeypatch):
+    packages = ("ultralytics==8.3.40", "torchvision==0.16.0")
+    needs = ("numpy<2", "matplotlib", "opencv-python-headless<4.11", "pandas", "tqdm")
+    (site,) = environment(needs, python=find_python("3.9"), no_deps=packages).parents[1].glob("lib/*/site-packages")
+    monkeypatch.setenv("PYTHONPATH", f"{site}:{Path.cwd()}")
+    assert smoke("--device", "cpu").checks["torch/yolo11n"] == "pass"
+    write(
+        "sitecustomize.py",
+        "import sys\nif 'torch_suite' in sys.argv[-1]: import torch; d = torch.div; torch.Tensor.div = lambda a, b: d(a, b) * 1.1",
+    )
+    result = smoke("--device", "cpu", status=1)
+    assert (result.causes, result.checks["torch/detector"]) == (["wrong-values"], "pass")
+
+
+def test_a_busy_card_is_passed_over(smoke, rig):
     rig.host(cards=(4, 6), faults={4: "busy"})
     assert smoke().json["device"] == "npu:1"
-    assert smoke("--device", "npu:0", status=1).causes[0] == "npu-device-busy"
 
 
 def test_doctor_reads_the_prefix_and_sees_what_smoke_would(built, rig):
@@ -105,11 +128,6 @@ def test_no_card_is_a_failure_and_the_cpu_still_works(smoke, rig):
     assert smoke("--device", "cpu").json["status"] == "pass"
 
 
-def test_a_first_generation_chip_does_not_run_on_910b_kernels(smoke, rig):
-    rig.host(soc="Ascend910ProB")
-    assert smoke(status=1).causes == ["cann-kernels-missing"]
-
-
 def test_the_operator_compiler_runs_when_the_device_opens(smoke, write):
     write("shadow/tornado.py", "import no_such_module")
     with pytest.MonkeyPatch.context() as patch:
@@ -124,18 +142,6 @@ def test_with_the_kernels_left_out_the_build_warns_and_smoke_fails(rig, tmp_path
     assert (result.causes[0], kernels) == ("cann-kernels-missing", ["error", "warning"])
     assert Path("env/bin/activate").exists()
     remove(Path("env"))
-
-
-def test_an_expected_fallback_only_warns(built, rig):
-    marker = built[0] / "env/envtool/prefix.json"
-    original = marker.read_text()
-    marker.write_text(original.replace('"labels": {', '"labels": {"envtool.expected-fallbacks": "aten::convolution",'))
-    rig.host(faults={0: "fallback"})
-    try:
-        (finding,) = call(*SMOKE, "--prefix", built[0] / "env").json["findings"]
-    finally:
-        marker.write_text(original)
-    assert (finding["cause"], finding["severity"]) == ("op-cpu-fallback", "warning")
 
 
 def test_a_path_that_the_installer_would_refuse_is_refused_before_any_download(rig, tmp_path):

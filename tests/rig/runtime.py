@@ -12,16 +12,18 @@ SOURCES = Path(__file__).parent / "runtime"
 ALIASES = ("acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl", "nnopbase")
 
 
-def compile_runtime(torch_npu_wheel, platform, output):
-    """Write libascend_hal.so, libascendcl.so, libopapi.so and the empty libraries that torch_npu also loads."""
+def compile_runtime(torch_npu, platform, output):
+    """Write libascend_hal.so, libascendcl.so, libopapi.so and the empty libraries that torch_npu also loads.
+
+    `torch_npu` is its wheel, or the folder that it is installed in.
+    """
     compiler = "gcc" if platform is Platform.host() else f"{platform.machine}-linux-gnu-gcc"
     output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(torch_npu_wheel) as wheel:
-        wanted = [name for name in wheel.namelist() if "/third_party/acl/inc/" in name or name.endswith(".so")]
-        wheel.extractall(scratch, wanted)
-        package = Path(scratch, "torch_npu")
-        (package / "empty.c").touch()
-        (package / "missing.c").write_text(_failing_definitions([*package.glob("lib/*.so"), *package.glob("*.so")]))
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        package = (torch_npu if torch_npu.is_dir() else _unpacked(torch_npu, scratch)) / "torch_npu"
+        (scratch / "empty.c").touch()
+        (scratch / "missing.c").write_text(_failing_definitions([*package.glob("lib/*.so"), *package.glob("*.so")]))
 
         def link(name, sources, *needs):
             include = package / "include/third_party/acl/inc"
@@ -31,18 +33,28 @@ def compile_runtime(torch_npu_wheel, platform, output):
             subprocess.run([compiler, *options, "-o", output / f"lib{name}.so", *sources, *libraries], check=True)
 
         link("ascend_hal", [SOURCES / "hal.c"])
-        link("ascendcl", [SOURCES / "acl.c", package / "missing.c"], "ascend_hal")
-        link("opapi", [SOURCES / "opapi.c"], "ascendcl", "ascend_hal")
+        link("ascendcl", [SOURCES / "acl.c", scratch / "missing.c"], "ascend_hal")
+        link("opapi", [SOURCES / "opapi.c", SOURCES / "tensors.c"], "ascendcl", "ascend_hal", "m")
+        link("mindie_kernels", [SOURCES / "custom.c"], "opapi", "ascendcl", "ascend_hal")
         for name in ALIASES:
-            link(name, [package / "empty.c"], "ascendcl")
+            link(name, [scratch / "empty.c"], "ascendcl")
+
+
+def _unpacked(path, folder):
+    with zipfile.ZipFile(path) as wheel:
+        wheel.extractall(folder, [n for n in wheel.namelist() if "/third_party/acl/inc/" in n or n.endswith(".so")])
+    return folder
 
 
 def _failing_definitions(libraries):
     """Every other symbol that torch_npu links to. An empty one would give zeros and no error, so each fails."""
     listing = subprocess.run(["nm", "-D", "--undefined-only", *libraries], check=True, capture_output=True, text=True)
-    names = set(re.findall(r" U ((?:acl|Hccl|_ZNK?2ge)\w+)$", listing.stdout, re.MULTILINE))
+    names = set(re.findall(r" U ((?:acl|Hccl|Msprof|rt[A-Z]|_ZNK?2ge)\w+)$", listing.stdout, re.MULTILINE))
     # The graph engine's registration functions are called while torch_npu loads.
-    bodies = {name: "0" if name.startswith("_Z") else f'rig_fail(100000, "the rig has no {name}")' for name in names}
+    bodies = {
+        name: "0" if name.startswith(("_Z", "Msprof")) else f'rig_fail(100000, "the rig has no {name}")'
+        for name in names
+    }
     definitions = (
         f"__attribute__((weak)) long {name}() {{ return {body}; }}\n" for name, body in sorted(bodies.items())
     )

@@ -10,12 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from envtool.files import remove
-from envtool.lock.debs import now, resolve_debs
-from envtool.lock.fetch import fetch
-from envtool.lock.model import Lock
-from envtool.lock.target import WheelTarget
-from envtool.platforms import Platform
-from envtool.store.debs import unpack
+from tests.support.environments import unpacked_debs
 
 _DOCKER_PACKAGES = ["containerd", "docker-buildx", "docker-cli", "docker.io"]
 _LEAVE_THE_NETWORK_ALONE = ("--iptables=false", "--ip6tables=false", "--ip-forward=false", "--ip-masq=false")
@@ -23,11 +18,7 @@ _LEAVE_THE_NETWORK_ALONE = ("--iptables=false", "--ip6tables=false", "--ip-forwa
 
 def unpack_docker(workspace, root):
     """Debian 13's Docker, whose programs also run on Debian 12."""
-    system, wanted = workspace.catalog.system("debian13"), {"essential": [], "os": _DOCKER_PACKAGES, "apt": []}
-    debs = resolve_debs(workspace, system, Platform.host(), wanted, security=False)
-    lock = Lock(WheelTarget(Platform.host(), system.python, system.glibc), {"os": system.name}, (), now())
-    unpack(fetch(workspace, lock, [deb for deb in debs if deb.name in _DOCKER_PACKAGES]).values(), root)
-    return root
+    return unpacked_debs(workspace, *_DOCKER_PACKAGES, into=root)
 
 
 @contextmanager

@@ -774,3 +774,41 @@
   fix: Build again in a fresh tree, and check that the files that define them are compiled.
   summary_zh: 库中引用了没有定义的符号，加载或链接时会失败。
   fix_zh: 在干净的源码树中重新构建，并确认定义这些符号的文件参与了编译。
+- id: program-on-cpu
+  summary: The program ran its model on the CPU.
+  fix: 'Move the model and its inputs, and keep what that returns: model = model.to("npu"), x = x.to("npu"), or "cuda".'
+  summary_zh: 程序的模型运行在 CPU 上。
+  fix_zh: '把模型和输入都移到设备上并使用返回值：model = model.to("npu")，x = x.to("npu")（或 "cuda"）。'
+- id: ort-provider-not-appended
+  summary: The ONNX Runtime session was given no provider for the device, so it ran on the CPU.
+  fix: Name the provider first in `providers=[...]`, or in C++ append it to the SessionOptions before making the Session.
+  summary_zh: ONNX Runtime 会话没有指定该设备的 provider，因此在 CPU 上运行。
+  fix_zh: 在 `providers=[...]` 中把该 provider 放在首位；C++ 中须在创建 Session 之前将其追加到 SessionOptions。
+- id: ort-provider-not-loaded
+  summary: ONNX Runtime went on without the provider that the program asked for.
+  fix: Run `envtool smoke --suite onnxruntime` on the same device, which gives the reason.
+  summary_zh: ONNX Runtime 未能加载程序指定的 provider，仍继续运行。
+  fix_zh: 在同一设备上运行 `envtool smoke --suite onnxruntime` 查看原因。
+- id: ort-headers-too-new
+  summary: The program was compiled with newer ONNX Runtime headers than the library that it loads.
+  fix: Take the headers and the library from one build. On Windows, put its DLL beside the program.
+  summary_zh: 编译程序所用的 ONNX Runtime 头文件比加载的库更新。
+  fix_zh: 使用同一次构建的头文件和库；在 Windows 上把 DLL 放在程序旁边。
+  signatures:
+    - 'is not available, only API versions \[1, \d+\] are supported'
+    - 'is not supported, only version 1 to \d+ is supported in this build'
+- id: model-inputs-wrong
+  summary: The model does not run with these inputs, whatever the device.
+  fix: Give real inputs or shapes, as in --input images=1x3x640x640 or --input inputs.npz.
+  summary_zh: 模型无法用这些输入运行，与设备无关。
+  fix_zh: 提供真实的输入或形状，例如 --input images=1x3x640x640 或 --input inputs.npz。
+- id: model-node-fails
+  summary: One node of the model fails on the device.
+  fix: Send the small model to the vendor, or export the model without that operator.
+  summary_zh: 模型中的某个节点在设备上运行失败。
+  fix_zh: 把保存的小模型发给厂商，或在导出模型时避开该算子。
+- id: worker-order
+  summary: Custom operators must be set up in every worker process.
+  fix: Set ASCEND_CUSTOM_OPP_PATH before Python starts. Start workers with `spawn`. In each, import torch, torch_npu and mindiesd, call torch.npu.set_device(i), and only then make tensors.
+  summary_zh: 每个 worker 进程都必须各自加载自定义算子。
+  fix_zh: 启动 Python 之前设置 ASCEND_CUSTOM_OPP_PATH；用 `spawn` 启动 worker；在每个 worker 中依次导入 torch、torch_npu、mindiesd，调用 torch.npu.set_device(i)，之后再创建张量。

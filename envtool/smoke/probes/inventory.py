@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import os
 import platform
 import re
 import sys
@@ -17,6 +18,8 @@ def run(job: Job, events: Events) -> None:
         for info in folder.glob("*-*.*-info"):
             name, version = info.stem.split("-")[:2]
             packages.setdefault(re.sub(r"[_.]+", "-", name.lower()), version)
+    if os.environ.get("MIES_INSTALL_PATH") or os.environ.get("MINDIE_LLM_HOME_PATH"):  # its installer is no wheel
+        packages.setdefault("mindie", "")
     events.send("inventory", packages=packages, torch_cuda=_torch_cuda(), threads=_can_start_a_thread())
     events.facts(python=platform.python_version())
 

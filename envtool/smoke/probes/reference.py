@@ -6,7 +6,7 @@ import itertools
 import math
 import random
 import struct
-from typing import NamedTuple, Sequence
+from typing import Callable, NamedTuple, Sequence
 
 from .events import CheckFailed
 
@@ -24,13 +24,19 @@ class Case(NamedTuple):
     expected: Tensor
 
 
-def cases() -> dict[str, Case]:
-    generator = random.Random(0)
+def generator(seed: int) -> Callable[..., Tensor]:
+    """Takes a shape, and gives values between -1 and 1 that fp32 holds exactly."""
+    source = random.Random(seed)
 
     def tensor(*shape: int) -> Tensor:
-        values = (generator.uniform(-1, 1) for _ in itertools.product(*map(range, shape)))
+        values = (source.uniform(-1, 1) for _ in itertools.product(*map(range, shape)))
         return Tensor(shape, [struct.unpack("f", struct.pack("f", value))[0] for value in values])
 
+    return tensor
+
+
+def cases() -> dict[str, Case]:
+    tensor = generator(0)
     operators = {
         "add": (add, tensor(16, 32), tensor(16, 32)),
         "matmul": (matmul, tensor(16, 32), tensor(32, 24)),
@@ -65,6 +71,27 @@ def convolve(image: Tensor, weights: Tensor) -> Tensor:
         for f, y, x in itertools.product(*map(range, shape[1:]))
     ]
     return Tensor(shape, values)
+
+
+def framed(image: Tensor, width: int) -> Tensor:
+    """One NCHW image with zeros around it."""
+    _, channels, rows, columns = image.shape
+    values = [
+        image.values[(c * rows + y) * columns + x] if 0 <= y < rows and 0 <= x < columns else 0.0
+        for c, y, x in itertools.product(range(channels), range(-width, rows + width), range(-width, columns + width))
+    ]
+    return Tensor((1, channels, rows + 2 * width, columns + 2 * width), values)
+
+
+def windows(image: Tensor, size: int) -> Tensor:
+    """One square NHWC map, cut into windows, of which the last ones are filled up with zeros."""
+    _, side, _, channels = image.shape
+    starts = range(0, side, size)
+    values = [
+        image.values[((top + y) * side + left + x) * channels + c] if top + y < side and left + x < side else 0.0
+        for top, left, y, x, c in itertools.product(starts, starts, range(size), range(size), range(channels))
+    ]
+    return Tensor((len(starts) ** 2, size, size, channels), values)
 
 
 def compare(shape: Sequence[int], values: Sequence[float], expected: Tensor) -> str:

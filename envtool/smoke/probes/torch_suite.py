@@ -2,67 +2,68 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
-from typing import Any
 
-from . import reference
-from .events import CheckFailed, Events, Job
+from . import detector, reference
+from .events import CheckSkipped, Events, Job
+from .torch_device import Device, as_reference, import_torch
 
 
 def run(job: Job, events: Events) -> None:
     cases = reference.cases()
-    events.plan("import", "device", *cases)
+    runs = {name + suffix: (name, dtype) for suffix, dtype in (("", "float32"), ("-fp16", "float16")) for name in cases}
+    has_yolo = importlib.util.find_spec("ultralytics") is not None
+    events.plan("import", "device", *runs, "fuse", "detector", *(["yolo11n"] if has_yolo else []))
     with events.check("import", needed_by_the_rest=True) as details:
-        # From 2.5, torch would load torch_npu by itself, and fail without CANN even when asked for the CPU.
-        os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
-        import torch
-
-        versions = {"torch": str(torch.__version__)}
-        if job.device == "npu":
-            import torch_npu
-
-            versions["torch_npu"] = torch_npu.__version__
-        events.facts(**versions)
-        details.extend(f"{name} {version}" for name, version in versions.items())
+        torch = import_torch(job.device, events, details)
+        torch.set_grad_enabled(False)
     with events.check("device", needed_by_the_rest=True) as details:
-        details.append("cpu" if job.device == "cpu" else _open_device(torch, job, events))
-    operators = {"add": torch.add, "matmul": torch.mm, "conv": torch.nn.functional.conv2d}
-    for name, case in cases.items():
-        with events.check(name) as details, torch.no_grad():
-            result = _compute(torch, job, operators[name], case)
-            details.append(f"on {result.device}")
-            details.append(reference.compare(result.shape, result.cpu().flatten().tolist(), case.expected))
+        device = Device(torch, job.device, job.card, events)
+        details.append(device.name)
+    for check, (name, dtype) in runs.items():
+        with events.check(check) as details:
+            details.append(run_case(device, name, cases[name], dtype))
+    with events.check("fuse", needed_by_the_rest=True) as details:
+        block = detector.build(torch).to(device.device)
+        details.append(f"{len(device.compute(detector.fuse, block))} convolutions with their batch norms")
+    with events.check("detector") as details:
+        image, expected = detector.case()
+        details.append(device.verify(device.compute(detector.forward, torch, block, device.tensor(image)), expected))
+    if has_yolo:
+        with events.check("yolo11n") as details:
+            details.append(_run_yolo(device))
 
 
-def _open_device(torch: Any, job: Job, events: Events) -> str:
-    backend = getattr(torch, job.device)
-    if job.device == "cuda":
-        backend.init()  # raises with the reason, where is_available() only says no
-    count = backend.device_count()
-    if count == 0:
-        raise CheckFailed(f"torch sees no {job.device} device", "no-device")
-    if job.card >= count:
-        cause = "npu-visible-devices" if job.device == "npu" else "no-device"
-        raise CheckFailed(f"there is no {job.device}:{job.card}; torch sees {count}, numbered from 0", cause)
-    backend.set_device(job.card)
-    if job.device == "npu":
-        # Use the prebuilt kernels, as real models do. Compiling operators instead would hide that they are missing.
-        backend.set_compile_mode(jit_compile=False)
-        backend.config.allow_internal_format = False
-    name = str(backend.get_device_name(job.card))
-    events.facts(chip=name)
-    return name
+def run_case(device: Device, name: str, case: reference.Case, dtype: str = "float32") -> str:
+    operator = {"add": device.torch.add, "matmul": device.torch.mm, "conv": device.torch.nn.functional.conv2d}[name]
+    try:
+        result = device.compute(operator, *(device.tensor(each, dtype) for each in case.inputs))
+    except RuntimeError as error:
+        if device.kind == "cpu" and "not implemented for 'Half'" in str(error):
+            raise CheckSkipped("this torch has no fp16 for it on the CPU") from None
+        raise
+    return device.verify(result, case.expected)
 
 
-def _compute(torch: Any, job: Job, operator: Any, case: reference.Case) -> Any:
-    device = torch.device("cpu" if job.device == "cpu" else f"{job.device}:{job.card}")
-    inputs = [torch.tensor(each.values, dtype=torch.float32).reshape(each.shape).to(device) for each in case.inputs]
-    if job.device == "cpu":
-        return operator(*inputs)
-    backend = getattr(torch, job.device)
-    before = backend.memory_allocated(job.card)
-    result = operator(*inputs)
-    backend.synchronize()  # launches are asynchronous, so their errors come only now
-    if result.device != device or backend.memory_allocated(job.card) <= before:
-        raise CheckFailed(f"the result is on {result.device}, and took no memory on {device}", "op-cpu-fallback")
-    return result
+def _run_yolo(device: Device) -> str:
+    """With random weights, and against the same model on the CPU before it is fused."""
+    os.environ.update(
+        YOLO_OFFLINE="True", YOLO_AUTOINSTALL="False", YOLO_CONFIG_DIR=os.getcwd(), MPLCONFIGDIR=os.getcwd()
+    )
+    import ultralytics
+    from ultralytics.nn.tasks import DetectionModel
+
+    if tuple(map(int, ultralytics.__version__.split(".")[:2])) < (8, 3):
+        raise CheckSkipped(f"ultralytics {ultralytics.__version__} has no YOLO11")
+    device.torch.manual_seed(0)
+    model, image = DetectionModel("yolo11n.yaml", verbose=False).eval(), device.torch.rand(1, 3, 128, 128)
+    # Untrained, the boxes are mostly the anchors. The backbone's features show an error that they would hide.
+    features = []
+    model.model[4].register_forward_hook(lambda module, inputs, output: features.append(output.clone()))
+    expected = [as_reference(model(image)[0]), as_reference(features.pop())]
+    model = model.to(device.device).fuse(verbose=False)
+    model.model[-1].shape = None  # or the head keeps the anchors that it made on the CPU
+    boxes = device.compute(model, image.to(device.device))[0]
+    device.verify(boxes, expected[0])
+    return device.verify(features.pop(), expected[1])

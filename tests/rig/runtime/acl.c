@@ -140,3 +140,7 @@ aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t flag) { retur
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) { return 0; }
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level) { return 0; }
 void aclAppLog(aclLogLevel level, const char *function, const char *file, uint32_t line, const char *format, ...) {}
+
+/* Only later releases of torch_npu ask for these. */
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t *value) { return *value = 0, 0; }
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) { return 0; }

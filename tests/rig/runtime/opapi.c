@@ -1,60 +1,38 @@
 /* A stand-in for libopapi: it really computes the operators that the probes use, and has no others.
  * Each operator is a pair: NAMEGetWorkspaceSize notes the arguments, and NAME runs it. */
 #include <ctype.h>
+#include <math.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "acl/acl_base.h"
 #include "rig.h"
+#include "tensors.h"
 
-enum { MOST_AXES = 8, BAD_ARGUMENT = 161002 };
-typedef struct { int axes; int64_t sizes[MOST_AXES], strides[MOST_AXES], offset; aclDataType type; char *data; } Tensor;
-typedef struct { int count; int64_t values[MOST_AXES]; } Integers;
-typedef struct { double value; } Scalar;
-typedef struct Call { const char *name; void (*compute)(const struct Call *); Tensor a, b, out; double alpha; } Call;
+typedef struct Call {
+    const char *name;
+    float (*element)(const struct Call *, int64_t index);
+    Tensor out, a, b, c;
+    double number;
+} Call;
 
-Tensor *aclCreateTensor(const int64_t *sizes, uint64_t axes, aclDataType type, const int64_t *strides, int64_t offset,
-                        aclFormat format, const int64_t *storage_sizes, uint64_t storage_axes, void *data) {
-    Tensor *tensor = calloc(1, sizeof *tensor);
-    *tensor = (Tensor){.axes = axes, .offset = offset, .type = type, .data = rig_device_memory(data, 1)};
-    memcpy(tensor->sizes, sizes, axes * sizeof *sizes);
-    memcpy(tensor->strides, strides, axes * sizeof *strides);
-    return tensor;
-}
-
-Scalar *aclCreateScalar(void *value, aclDataType type) {
-    Scalar *scalar = malloc(sizeof *scalar);
-    scalar->value = type == ACL_DOUBLE ? *(double *)value : type == ACL_INT64 ? *(int64_t *)value : *(float *)value;
-    return scalar;
-}
-
-Integers *aclCreateIntArray(const int64_t *values, uint64_t count) {
-    Integers *integers = calloc(1, sizeof *integers);
-    memcpy(integers->values, values, (integers->count = count) * sizeof *values);
-    return integers;
-}
-
-int aclDestroyTensor(Tensor *tensor) { return free(tensor), 0; }
-int aclDestroyScalar(Scalar *scalar) { return free(scalar), 0; }
-int aclDestroyIntArray(Integers *integers) { return free(integers), 0; }
-
-static int64_t elements(const Tensor *tensor) {
-    int64_t count = 1;
-    for (int axis = 0; axis < tensor->axes; axis++) count *= tensor->sizes[axis];
-    return count;
-}
-
-/* The element with that index in row-major order. */
-static float *at(const Tensor *tensor, int64_t index) {
-    int64_t position = tensor->offset;
-    for (int axis = tensor->axes; axis--; index /= tensor->sizes[axis])
-        position += index % tensor->sizes[axis] * tensor->strides[axis];
-    return (float *)tensor->data + position;
-}
+#define A get(&call->a, &call->out, i)
+#define B get(&call->b, &call->out, i)
+#define AT(tensor, index) get(&call->tensor, &call->tensor, index)
+#define ELEMENT(name, value) static float name(const Call *call, int64_t i) { return value; }
+ELEMENT(add, A + call->number * B)
+ELEMENT(add_number, A + call->number)
+ELEMENT(multiply, A * B)
+ELEMENT(divide, A / B)
+ELEMENT(root, sqrtf(A))
+ELEMENT(sigmoid, 1 / (1 + expf(-A)))
+ELEMENT(silu, A / (1 + expf(-A)))
+ELEMENT(join, i < elements(&call->a) ? AT(a, i) : AT(b, i - elements(&call->a)))
 
 /* The cube unit keeps 11 bits of an fp32 mantissa. */
 static float hf32(float value) {
@@ -63,36 +41,29 @@ static float hf32(float value) {
     return number.value;
 }
 
-static void add(const Call *call) {
-    for (int64_t i = 0; i < elements(&call->out); i++) *at(&call->out, i) = *at(&call->a, i) + call->alpha * *at(&call->b, i);
-}
-
-static void matmul(const Call *call) {
+static float matmul(const Call *call, int64_t i) {
     int64_t inner = call->a.sizes[1], columns = call->b.sizes[1];
-    for (int64_t i = 0; i < elements(&call->out); i++) {
-        float sum = 0;
-        for (int64_t k = 0; k < inner; k++) sum += *at(&call->a, i / columns * inner + k) * *at(&call->b, k * columns + i % columns);
-        *at(&call->out, i) = sum;
-    }
+    float sum = 0;
+    for (int64_t k = 0; k < inner; k++) sum += AT(a, i / columns * inner + k) * AT(b, k * columns + i % columns);
+    return sum;
 }
 
-static void convolve(const Call *call) {
+static float convolve(const Call *call, int64_t i) {
     const int64_t *in = call->a.sizes, *kernel = call->b.sizes, *out = call->out.sizes;
-    int64_t window = kernel[1] * kernel[2] * kernel[3];
-    for (int64_t i = 0; i < elements(&call->out); i++) {
-        int64_t x = i % out[3], y = i / out[3] % out[2], filter = i / out[3] / out[2] % out[1], n = i / out[3] / out[2] / out[1];
-        float sum = 0;
-        for (int64_t w = 0; w < window; w++) {
-            int64_t dx = w % kernel[3], dy = w / kernel[3] % kernel[2], channel = w / kernel[3] / kernel[2];
-            sum += hf32(*at(&call->a, ((n * in[1] + channel) * in[2] + y + dy) * in[3] + x + dx)) *
-                   hf32(*at(&call->b, filter * window + w));
-        }
-        *at(&call->out, i) = sum;
+    int64_t window = kernel[1] * kernel[2] * kernel[3], padding = call->number;
+    int64_t filter = i / out[3] / out[2] % out[1], n = i / out[3] / out[2] / out[1];
+    float sum = call->c.data ? AT(c, filter) : 0;
+    for (int64_t w = 0; w < window; w++) {
+        int64_t x = i % out[3] + w % kernel[3] - padding, y = i / out[3] % out[2] + w / kernel[3] % kernel[2] - padding;
+        if (x >= 0 && x < in[3] && y >= 0 && y < in[2])
+            sum += hf32(AT(a, ((n * in[1] + w / kernel[3] / kernel[2]) * in[2] + y) * in[3] + x)) * hf32(AT(b, filter * window + w));
     }
+    return sum;
 }
 
 static int note(Call call, bool supported, uint64_t *workspace, Call **executor) {
-    for (const Tensor *tensor = &call.a; tensor <= &call.out; tensor++) supported &= tensor->type == ACL_FLOAT && tensor->data;
+    for (const Tensor *tensor = &call.out; tensor <= &call.c; tensor++)
+        supported &= tensor->data ? tensor->type == ACL_FLOAT || tensor->type == ACL_FLOAT16 : !tensor->axes;
     if (!supported) return rig_fail(BAD_ARGUMENT, "EZ1001: the rig has no %s for these arguments", call.name);
     *workspace = 0;
     *executor = memcpy(malloc(sizeof call), &call, sizeof call);
@@ -114,23 +85,33 @@ static bool has_kernels(void) {
     return access(path, R_OK | X_OK) == 0;
 }
 
+/* As in the report of a Pad that hung: the error is in CANN's own log, and no signal but SIGKILL ends the wait. */
+static void hang(const Call *call) {
+    char path[4096];
+    const char *folder = getenv("ASCEND_PROCESS_LOG_PATH");
+    mkdir(folder, 0700);
+    snprintf(path, sizeof path, "%s/plog-%d.log", folder, getpid());
+    FILE *log = fopen(path, "w");
+    fprintf(log, "[ERROR] RUNTIME(%d,python): the stand-in waits for %s\n", getpid(), call->name);
+    fclose(log);
+    signal(SIGTERM, SIG_IGN);
+    for (;;) pause();
+}
+
 static int launch(void *workspace, uint64_t size, Call *call, void *stream) {
     int device = rig_current_device();
-    bool is_last = call->compute == convolve;
+    bool is_faulty = call->element == convolve;
     if (device < 0) return rig_fail(107002, "The context is empty.");
     if (!has_kernels())
         return rig_fail(561000, "EZ9999: Inner Error!\n        Op %s does not has any binary.\n"
                                 "        launch failed for %s, errno:561000.", call->name, call->name);
-    if (is_last && rig_has_fault(device, "hang")) {
-        signal(SIGTERM, SIG_IGN);
-        for (;;) pause();
-    }
-    if (is_last && rig_has_fault(device, "crash")) raise(SIGSEGV);
-    if (is_last && rig_has_fault(device, "fallback"))
+    if (is_faulty && rig_has_fault(device, "hang")) hang(call);
+    if (is_faulty && rig_has_fault(device, "crash")) raise(SIGSEGV);
+    if (is_faulty && rig_has_fault(device, "fallback"))
         fputs("Warning: CAUTION: The operator 'aten::convolution' is not currently supported on the NPU backend and "
               "will fall back to run on the CPU.\n", stderr);
-    call->compute(call);
-    if (is_last && rig_has_fault(device, "wrong")) *at(&call->out, elements(&call->out) - 1) += 0.25f;
+    for (int64_t i = 0; i < elements(&call->out); i++)
+        put(&call->out, i, call->element(call, i) + 0.25f * (is_faulty && !i && rig_has_fault(device, "wrong")));
     free(call);
     return 0;
 }
@@ -138,25 +119,26 @@ static int launch(void *workspace, uint64_t size, Call *call, void *stream) {
 #define OPERATOR(name, ...) \
     int name(void *workspace, uint64_t size, Call *call, void *stream) { return launch(workspace, size, call, stream); } \
     int name##GetWorkspaceSize(__VA_ARGS__, uint64_t *workspace, Call **executor)
+#define NOTE(supported, ...) { return note((Call){__VA_ARGS__}, supported, workspace, executor); }
 
-OPERATOR(aclnnAdd, Tensor *a, Tensor *b, Scalar *alpha, Tensor *out) {
-    return note((Call){"Add", add, *a, *b, *out, alpha->value}, elements(a) == elements(b), workspace, executor);
-}
-
-/* torch_npu uses aclnnAdd only if this sibling is there too. */
-OPERATOR(aclnnAdds, Tensor *a, Scalar *b, Scalar *alpha, Tensor *out) {
-    return note((Call){"Adds"}, false, workspace, executor);
-}
-
-OPERATOR(aclnnMm, Tensor *a, Tensor *b, Tensor *out, int8_t precision) {
-    return note((Call){"MatMul", matmul, *a, *b, *out}, a->axes == 2 && b->axes == 2, workspace, executor);
-}
-
+OPERATOR(aclnnAdd, Tensor *a, Tensor *b, Scalar *alpha, Tensor *out) NOTE(true, "Add", add, *out, *a, *b, .number = alpha->value)
+OPERATOR(aclnnSub, Tensor *a, Tensor *b, Scalar *alpha, Tensor *out) NOTE(true, "Sub", add, *out, *a, *b, .number = -alpha->value)
+OPERATOR(aclnnAdds, Tensor *a, Scalar *b, Scalar *alpha, Tensor *out)
+    NOTE(true, "Add", add_number, *out, *a, .number = alpha->value * b->value)
+OPERATOR(aclnnMul, Tensor *a, Tensor *b, Tensor *out) NOTE(true, "Mul", multiply, *out, *a, *b)
+OPERATOR(aclnnDiv, Tensor *a, Tensor *b, Tensor *out) NOTE(true, "Div", divide, *out, *a, *b)
+OPERATOR(aclnnSqrt, Tensor *a, Tensor *out) NOTE(true, "Sqrt", root, *out, *a)
+OPERATOR(aclnnSigmoid, Tensor *a, Tensor *out) NOTE(true, "Sigmoid", sigmoid, *out, *a)
+OPERATOR(aclnnSilu, Tensor *a, Tensor *out) NOTE(true, "Swish", silu, *out, *a)
+OPERATOR(aclnnCat, Tensors *parts, int64_t axis, Tensor *out)
+    NOTE(parts->count == 2 && axis == 1 && out->sizes[0] == 1, "ConcatD", join, *out, *parts->items[0], *parts->items[1])
+OPERATOR(aclnnMm, Tensor *a, Tensor *b, Tensor *out, int8_t precision) NOTE(a->axes == 2, "MatMul", matmul, *out, *a, *b)
 OPERATOR(aclnnConvolution, Tensor *image, Tensor *weights, Tensor *bias, Integers *stride, Integers *padding,
-         Integers *dilation, bool transposed, Integers *output_padding, int64_t groups, Tensor *out, int8_t precision) {
-    bool plain = !bias && !transposed && groups == 1 && all_equal(stride, 1) && all_equal(padding, 0) && all_equal(dilation, 1);
-    return note((Call){"Conv2D", convolve, *image, *weights, *out}, plain && image->axes == 4, workspace, executor);
-}
+         Integers *dilation, bool transposed, Integers *output_padding, int64_t groups, Tensor *out, int8_t precision)
+    NOTE(image->axes == 4 && !transposed && groups == 1 && all_equal(stride, 1) && all_equal(dilation, 1) &&
+             all_equal(padding, padding->values[0]),
+         "Conv2D", convolve, *out, *image, *weights, bias ? *bias : (Tensor){0}, padding->values[0])
 
-/* torch_npu copies to and from the host by itself, but only if this exists. */
-OPERATOR(aclnnInplaceCopy, Tensor *target, Tensor *source) { return note((Call){"Copy"}, false, workspace, executor); }
+/* torch_npu takes an operator only if its siblings are there too. It copies to and from the host by itself. */
+#define SIBLING(name) OPERATOR(name, Tensor *a) { return rig_fail(BAD_ARGUMENT, "EZ1001: the rig has no " #name); }
+SIBLING(aclnnSubs) SIBLING(aclnnMuls) SIBLING(aclnnDivs) SIBLING(aclnnInplaceCopy)

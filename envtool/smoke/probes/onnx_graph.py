@@ -1,0 +1,140 @@
+"""Reads a user's ONNX model, and cuts smaller models out of it. The numbers are the field numbers of onnx.proto."""
+
+from __future__ import annotations
+
+import mmap
+from pathlib import Path
+from typing import Any, Iterable, Mapping, NamedTuple, Sequence
+
+from . import onnx_model
+from .protobuf import Message, field
+
+TYPES = {
+    1: "float32",
+    2: "uint8",
+    3: "int8",
+    4: "uint16",
+    5: "int16",
+    6: "int32",
+    7: "int64",
+    9: "bool",
+    10: "float16",
+    11: "float64",
+    12: "uint32",
+    13: "uint64",
+}
+_NUMBERS = {name: number for number, name in TYPES.items()}
+
+
+class Input(NamedTuple):
+    name: str
+    shape: list[int | None]
+    """None for an axis whose size the model leaves open."""
+    dtype: str
+
+
+class Node(NamedTuple):
+    name: str
+    operator: str
+    reads: list[str]
+    writes: list[str]
+    data: memoryview
+
+    def __str__(self) -> str:
+        return f"{self.name or self.writes[0]} ({self.operator})"
+
+
+class Graph:
+    def __init__(self, path: Path) -> None:
+        self._folder = path.parent
+        with path.open("rb") as file:
+            self._model = Message(memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+        graph = self._model.message(7)
+        self.nodes = [
+            Node(node.text(3), node.text(4), _reads(node), list(filter(None, node.texts(2))), node.data)
+            for node in graph.messages(1)
+        ]
+        if not self.nodes or not all(node.writes for node in self.nodes):
+            raise ValueError("it has no graph")
+        self._constants = {tensor.text(8): tensor for tensor in graph.messages(5)}
+        self._declared = {value.text(1): value for key in (13, 12, 11) for value in graph.messages(key)}
+        self._outputs = [value.text(1) for value in graph.messages(12)]
+        self.inputs = [_input(value) for value in graph.messages(11) if value.text(1) not in self._constants]
+
+    def first(self, count: int) -> bytes:
+        """The first nodes. Whatever none of them reads is an output, so that no runtime can drop a node."""
+        nodes = self.nodes[:count]
+        read = {name for node in nodes for name in node.reads}
+        last = [name for node in nodes if node.operator != "Constant" for name in node.writes]
+        return self._cut(nodes, [name for name in last if name not in read or name in self._outputs], {})
+
+    def feeding(self, index: int) -> tuple[bytes | None, list[str]]:
+        """The model that computes what a node reads from other nodes, and the names of those values."""
+        computed = {name for node in self.nodes[:index] for name in node.writes}
+        names = [name for name in dict.fromkeys(self.nodes[index].reads) if name in computed]
+        return (self._cut(self._ancestors(index)[:-1], names, {}) if names else None), names
+
+    def alone(self, index: int, values: Mapping[str, Any]) -> bytes:
+        """One node. Of the arrays in `values`, those that steer it, such as a Pad's amounts, become constants."""
+        node = self.nodes[index]
+        return self._cut([node], node.writes, values)
+
+    def up_to(self, index: int) -> bytes:
+        """A node with all that it depends on."""
+        return self._cut(self._ancestors(index), self.nodes[index].writes, {})
+
+    def _ancestors(self, index: int) -> list[Node]:
+        found, needed = [self.nodes[index]], set(self.nodes[index].reads)
+        for node in reversed(self.nodes[:index]):
+            if needed.intersection(node.writes):
+                found.append(node)
+                needed.update(node.reads)
+        return found[::-1]
+
+    def _cut(self, nodes: Sequence[Node], outputs: Iterable[str], values: Mapping[str, Any]) -> bytes:
+        written = {name for node in nodes for name in node.writes}
+        constants: list[bytes | memoryview] = []
+        inputs: list[bytes | memoryview] = []
+        for name in dict.fromkeys(name for node in nodes for name in node.reads if name not in written):
+            if name in self._constants:
+                constants.append(self._inlined(self._constants[name]))
+            elif name not in values:
+                inputs.append(self._declared[name].data)
+            elif inputs and (values[name].dtype.kind != "f" or values[name].size <= 8):
+                array = values[name]
+                constants.append(onnx_model.constant(name, array.shape, _NUMBERS[array.dtype.name], array.tobytes()))
+            else:
+                inputs.append(onnx_model.value(name, values[name].shape, _NUMBERS[values[name].dtype.name]))
+        declared = (self._declared[name].data if name in self._declared else field(1, name) for name in outputs)
+        graph = onnx_model.graph((node.data for node in nodes), constants, inputs, declared)
+        # Before IR 4, every constant had to be an input as well.
+        return field(1, max(4, self._model.integer(1) or 0)) + self._model.without(1, 7) + field(7, graph)
+
+    def _inlined(self, tensor: Message) -> bytes | memoryview:
+        """A cut model is written elsewhere, where a file of weights beside the original would not be found."""
+        place = {entry.text(1): entry.text(2) for entry in tensor.messages(13)}
+        if not place:
+            return tensor.data
+        path = (self._folder / place["location"]).resolve()
+        path.relative_to(self._folder.resolve())  # raises for a file outside the model's folder
+        with path.open("rb") as file:
+            file.seek(int(place.get("offset", 0)))
+            return tensor.without(13, 14) + field(9, file.read(int(place.get("length", -1))))
+
+
+def _reads(node: Message) -> list[str]:
+    """The body of an If or a Loop may read values from outside it without listing them."""
+    names = list(filter(None, node.texts(1)))
+    for body in (graph for attribute in node.messages(5) for graph in attribute.messages(6)):
+        inner = body.messages(1)
+        own = {name for each in inner for name in each.texts(2)}
+        own.update([each.text(8) for each in body.messages(5)], [each.text(1) for each in body.messages(11)])
+        names += [name for each in inner for name in _reads(each) if name not in own]
+    return names
+
+
+def _input(value: Message) -> Input:
+    tensor = value.message(2).message(1)
+    sizes = (axis.integer(1) for axis in tensor.message(2).messages(1))
+    shape = [size if size and size < 2**63 else None for size in sizes]
+    return Input(value.text(1), shape, TYPES.get(tensor.integer(1) or 0, ""))

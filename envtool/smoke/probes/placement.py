@@ -1,0 +1,65 @@
+"""Where ONNX Runtime ran each node, from its profile: the one proof that all its releases have."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from typing import Any, Collection, Iterable, Mapping
+
+from .events import CheckFailed, Job
+
+CPU = "CPUExecutionProvider"
+_DEFAULTS = {"cpu": CPU, "cuda": "CUDAExecutionProvider", "npu": "CANNExecutionProvider"}
+_ON_SHAPES = (
+    "Add Cast Concat ConstantOfShape Div Equal Expand Gather Mod Mul Neg Not Range ReduceProd Reshape Shape Size Slice "
+    "Split Squeeze Sub Transpose Unsqueeze Where"
+)
+_LARGEST_SHAPE = 256
+
+
+def provider_for(job: Job) -> str:
+    return str(job.options.get("provider") or _DEFAULTS[job.device])
+
+
+def read_profile(path: str) -> Any:
+    with open(path, encoding="utf-8") as file:
+        return json.load(file)
+
+
+def _work(profile: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    nodes = [
+        event["args"] for event in profile if event.get("cat") == "Node" and event["name"].endswith("_kernel_time")
+    ]
+    return [node for node in nodes if not node["op_name"].startswith("Memcpy")]
+
+
+def _is_bookkeeping(node: Mapping[str, Any]) -> bool:
+    """Arithmetic on shapes is put on the CPU on purpose."""
+    has_floats = node["op_name"] not in ("Shape", "Size") and "float" in str(node.get("input_type_shape", ""))
+    return (
+        node["op_name"] in _ON_SHAPES.split()
+        and int(node.get("output_size", 1 << 30)) <= _LARGEST_SHAPE
+        and not has_floats
+    )
+
+
+def on_cpu(profile: Iterable[Mapping[str, Any]]) -> dict[str, int]:
+    return dict(Counter(node["op_name"] for node in _work(profile) if node["provider"] == CPU))
+
+
+def judge_placement(
+    profile: Iterable[Mapping[str, Any]], provider: str, expected: Collection[str] = (), *, strict: bool = True
+) -> str:
+    """Unless it is `strict`, a second provider of the device may take nodes, as CUDA does behind TensorRT."""
+    work = _work(profile)
+    others = [node for node in work if node["provider"] != provider]
+    refused = Counter(
+        f"{node['op_name']} on {node['provider']}"
+        for node in others
+        if (strict or node["provider"] == CPU) and node["op_name"] not in expected and not _is_bookkeeping(node)
+    )
+    if refused or len(others) == len(work):
+        names = ", ".join(name + (f" ({count} nodes)" if count > 1 else "") for name, count in refused.items())
+        raise CheckFailed(f"the profile shows {names or f'no work on {provider}'}", "op-cpu-fallback")
+    rest = f"; the others are {', '.join(sorted({node['op_name'] for node in others}))}" if others else ""
+    return f"{len(work) - len(others)} of {len(work)} nodes on {provider}{rest}"

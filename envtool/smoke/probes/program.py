@@ -1,0 +1,83 @@
+"""Runs the user's own program with a start-up hook, and reports what each of its processes did."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .events import Events, Job
+from .supervisor import Supervisor, descendants
+
+_DEVICE_NODE = re.compile(r"/dev/(?:(davinci)(?:[0-9]+|_manager)|nvidia(?:[0-9]+|-uvm))$")
+_LIBRARY = re.compile(r"/libonnxruntime(?:_providers_([a-z]+))?\.so")
+_INTERVAL = 0.1
+
+
+def supervise_program(job: Job, events: Events, supervisor: Supervisor) -> None:
+    hook, reports = Path("hook").absolute(), Path("reports").absolute()
+    hook.mkdir()
+    reports.mkdir()
+    shutil.copy(Path(__file__).with_name("hook.py"), hook / "sitecustomize.py")
+    env = dict(os.environ, ENVTOOL_SMOKE_REPORTS=str(reports), PYTHONUNBUFFERED="1")
+    for name, first in (("PYTHONPATH", str(hook)), ("PATH", os.path.dirname(sys.executable))):
+        env[name] = os.pathsep.join(filter(None, (first, env.get(name))))
+    events.send("start", name="run")
+    child = os.fork()
+    if not child:
+        _become(job.options["command"], job.options["folder"], env)
+    observer = _Observer()
+    status = supervisor.watch(child, observer.look)
+    processes = dict(observer.processes)
+    for path in reports.glob("*.json"):
+        processes[int(path.stem)] = dict(json.loads(path.read_text("utf-8")), hooked=True)
+    for pid, report in sorted(processes.items()):
+        events.send("process", pid=pid, **report)
+    os._exit(status)
+
+
+def _become(command: list[str], folder: str, env: dict[str, str]) -> None:
+    try:
+        for number in (signal.SIGINT, signal.SIGPIPE):
+            signal.signal(number, signal.SIG_DFL)
+        os.chdir(folder)
+        os.execvpe(command[0], command, dict(env, PWD=folder))
+    except OSError as error:
+        sys.stderr.write(f"cannot run {command[0]}: {error.strerror}\n")
+    os._exit(127)
+
+
+class _Observer:
+    """Of a process that is not Python, the kernel at least shows what it has opened and loaded."""
+
+    def __init__(self) -> None:
+        self.processes: dict[int, dict[str, Any]] = {}
+        self._next = 0.0
+
+    def look(self) -> None:
+        if time.monotonic() < self._next:
+            return
+        self._next = time.monotonic() + _INTERVAL
+        for pid in descendants():
+            with suppress(OSError):
+                self._note(pid, Path("/proc", str(pid)))
+
+    def _note(self, pid: int, folder: Path) -> None:
+        opened = (_DEVICE_NODE.match(os.readlink(str(link))) for link in (folder / "fd").iterdir())
+        found = {
+            "opened": {"npu" if match.group(1) else "cuda" for match in opened if match},
+            "ort_libraries": {
+                name or "cpu" for name in _LIBRARY.findall((folder / "maps").read_text("utf-8", "replace"))
+            },
+        }
+        if any(found.values()):
+            command = (folder / "cmdline").read_text("utf-8", "replace").replace("\0", " ").strip()
+            known = self.processes.setdefault(pid, {"command": command})
+            known.update((key, sorted({*known.get(key, ()), *names})) for key, names in found.items())

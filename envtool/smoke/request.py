@@ -1,0 +1,53 @@
+"""What a smoke run is asked to prove."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from envtool.host.cards import DeviceRequest
+
+DEFAULT_TIMEOUT = 900
+"""For each suite. An operator's first run can compile for minutes."""
+DEFAULT_TOLERANCE = 0.05
+"""For the user's model, in which the errors of many layers in fp16 add up."""
+_PROVIDERS = ("CPU", "CUDA", "Tensorrt", "CANN", "OpenVINO", "Dnnl", "ROCM", "MIGraphX", "Xnnpack")
+
+
+@dataclass(frozen=True)
+class Model:
+    path: Path
+    format: str
+    """`onnx`, `mindir` or `torchscript`."""
+    inputs: Sequence[Mapping[str, Any]] = ()
+    tolerance: float = DEFAULT_TOLERANCE
+    bisect: bool = False
+
+
+@dataclass(frozen=True)
+class SmokeRequest:
+    device: DeviceRequest
+    suites: Sequence[str] = ()
+    """All are required. Without them, the target's recipe or its packages decide."""
+    timeout: float = DEFAULT_TIMEOUT
+    expected_fallbacks: Sequence[str] = ()
+    all_reduce: bool = False
+    provider: str = ""
+    onnxruntime: Sequence[Path] = ()
+    cpp_source: Path | None = None
+    model: Model | None = None
+    command: Sequence[str] = ()
+
+
+def provider_name(text: str) -> str:
+    """In ONNX Runtime's spelling, as `TensorrtExecutionProvider` for `tensorrt`."""
+    short = re.sub("(?i)ExecutionProvider$", "", text.strip())
+    return next((name for name in _PROVIDERS if name.lower() == short.lower()), short) + "ExecutionProvider"
+
+
+def device_of_provider(name: str) -> str:
+    """Other makers' providers count as the CPU's, since envtool knows no other device."""
+    return {"CUDA": "cuda", "Tensorrt": "cuda", "CANN": "npu"}.get(name.removesuffix("ExecutionProvider"), "cpu")
