@@ -8,4 +8,3 @@ evidence:
   paired: Huawei pairs the full MindSpore of this number with this CANN (PyPI:ascend-deployer==26.0.0). That Lite follows it is not confirmed.
   notes:
     - The addresses of the wheel and the converter are second-hand, and both are trusted on first use. `envtool cache add` takes your own copies.
-    - It has no smoke suite yet.

@@ -5,5 +5,3 @@ onnxruntime: 1.22.0
 supply: the wheel tensorrt-cu12-libs 10.9, which only NVIDIA's own index has. Add that index to pip's extra-index-url, or the wheel's folder to find-links.
 evidence:
   paired: ONNX Runtime's page pairs 1.22 with TensorRT 10.9 (https://onnxruntime.ai/docs/execution-providers/TensorRT-ExecutionProvider.html).
-  notes:
-    - Its smoke suite proves the CUDA provider, not the TensorRT one.

@@ -9,18 +9,26 @@ from pathlib import Path
 from envtool import api, shipped
 from envtool.lock import places
 from envtool.lock.resolve import resolve
+from envtool.lock.sources import Sources
 from envtool.lock.target import WheelTarget
 from envtool.settings import load_settings
+from envtool.source.builder import builder_recipe
 from envtool.workspace import Workspace
 from scripts import compatibility, troubleshooting
 
 
 def write_locks(workspace, recipe):
+    if any(build.debian_source for build in recipe.compile.values()):  # git sources are locked on first use
+        sources = Sources(workspace, recipe, upgrade=True)
+        for build in recipe.compile.values():
+            sources.pinned(build)
+        (shipped.RECIPES / sources.path.name).write_text(sources.lock.dumps())
     for platform in () if recipe.supply else recipe.platforms:
-        target = WheelTarget(platform, recipe.python_version, recipe.os.glibc)
-        lock = resolve(workspace, recipe, target, list(places.of_ancestors(workspace, recipe, platform)))
-        (shipped.RECIPES / f"{recipe.name}.{platform.arch}.lock").write_text(lock.dumps())
-        print(f"locked {recipe.name} for {platform}")
+        for each in (recipe, *([builder_recipe(workspace, recipe, platform)] if recipe.compile else [])):
+            target = WheelTarget(platform, each.python_version, each.os.glibc)
+            lock = resolve(workspace, each, target, list(places.of_ancestors(workspace, each, platform)))
+            (shipped.RECIPES / f"{each.name}.{platform.arch}.lock").write_text(lock.dumps())
+            print(f"locked {each.name} for {platform}")
 
 
 def ancestors(recipe):

@@ -113,3 +113,11 @@ def world(mirror, signer, monkeypatch):
     monkeypatch.setenv("ENVTOOL_DEBIAN_MIRROR", f"{mirror.url}/debian")
     monkeypatch.setenv("ENVTOOL_OS_KEYRING", str(signer.keyring))
     return mirror
+
+
+@pytest.fixture
+def builders_world(world, signer):
+    """With the OS packages of a builder too."""
+    tools = {name: {} for name in ("ccache", "g++", "git", "make", "patch", "python3-dev")}
+    archive.publish_suite(world, signer, "/debian", "bookworm", {**archive.SYSTEM, **tools})
+    return world

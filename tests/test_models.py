@@ -4,6 +4,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,8 +39,13 @@ def test_cuts_hold_just_what_their_nodes_need(write):
         return [node.operator for node in Graph(write("cut.onnx", content)).nodes]
 
     assert operators(graph.first(3)) == ["Conv", "Relu", "Sigmoid"]
-    assert (operators(graph.up_to(4)), Graph(Path("cut.onnx")).inputs) == (["Add"], [])
-    assert graph.feeding(5)[1] == ["d", "amounts"]
+    assert (operators(graph.up_to(4, {})), Graph(Path("cut.onnx")).inputs) == (["Add"], [])
+    assert graph.feeding(5)[1] == ["d"]
+    known = {"d": numpy.ones((1, 4, 6, 6), "f"), "amounts": numpy.arange(8)}
+    assert (operators(graph.up_to(5, known)), Graph(Path("cut.onnx")).inputs) == (
+        ["Pad"],
+        [Input("d", [1, 4, 6, 6], "float32")],
+    )
     assert Graph(write("open.onnx", models.with_open_batch("Neg"))).inputs == [
         Input("image", [None, 4, 6, 6], "float32")
     ]

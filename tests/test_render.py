@@ -13,6 +13,7 @@ from envtool.build.installers import unzip
 from envtool.errors import EnvtoolError
 from envtool.lock import places
 from envtool.platforms import Platform
+from envtool.source.builder import builder_recipe
 from envtool.store.debs import unpack
 from tests.rig.installers import _zip, zipped
 from tests.support.archive import deb_bytes
@@ -27,7 +28,7 @@ def test_every_dockerfile_keeps_to_what_docker_18_09_knows(name):
     for platform in recipe.platforms:
         for chip in recipe.chips or [None]:
             text = api.render(recipe, platform=platform, chip=chip)
-            stages = {"scratch", *re.findall(r"(?m)^FROM \S+ AS (\S+)", text)}
+            stages = {recipe.base or "scratch", *re.findall(r"(?m)^FROM \S+ AS (\S+)", text)}
             assert set(re.findall(r"(?m)^FROM (\S+)", text)) <= stages
             assert not re.search(r"# *syntax|--mount|--chmod|--checksum|<<|https?:|devlib", text)
 
@@ -40,10 +41,12 @@ def test_the_dockerfile_for_review_is_current(name):
     assert (shipped.TEMPLATES.parent / f"{name}.Dockerfile").read_text() == expected
 
 
-@pytest.mark.parametrize("path", sorted(shipped.RECIPES.glob("*.lock")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(shipped.RECIPES.glob("*64.lock")), ids=lambda path: path.name)
 def test_shipped_locks_fit_their_recipes(path, workspace):
     name, arch, _ = path.name.rsplit(".", 2)
-    recipe = api.load(name)
+    recipe = api.load(name.removesuffix(".builder"))
+    if name.endswith(".builder"):
+        recipe = builder_recipe(workspace, recipe, Platform.parse(arch))
     _, lock = places.find(workspace, recipe, Platform.parse(arch))
     assert not places.is_stale(lock, recipe)
     assert not lock.os_security

@@ -13,9 +13,11 @@ from xml.etree import ElementTree
 import numpy
 import pytest
 
+from envtool.smoke.probe import ProbeRun
 from envtool.smoke.probes import reference
 from envtool.smoke.probes.events import CheckFailed
 from envtool.smoke.probes.placement import CPU, judge_placement
+from envtool.smoke.verdict import judge
 from tests.rig.host import install_driver
 from tests.support.commands import ENVTOOL, call, find_python
 
@@ -200,6 +202,13 @@ def test_a_process_that_ends_early_is_no_pass(python_with, envtool, code, detail
     result = envtool("smoke", "--python", python_with(code), "--device", "cpu", "--json", status=1)
     assert result.json["checks"][0]["name"] == "torch/import"
     assert detail in result.json["checks"][0]["detail"]
+
+
+def test_a_crash_after_the_last_check_only_warns(workspace):
+    events = [{"event": "result", "name": "add", "status": "pass", "detail": ""}]
+    assert judge("torch", ProbeRun(events, 139), (), workspace.catalog).failed
+    outcome = judge("torch", ProbeRun([*events, {"event": "end"}], 139), (), workspace.catalog)
+    assert (outcome.failed, [finding.cause for finding in outcome.findings]) == (False, ["unclean-exit"])
 
 
 def test_static_tls_names_the_library_to_preload_also_on_python_3_7(python_with, envtool):

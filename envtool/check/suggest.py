@@ -47,7 +47,7 @@ def weigh(recipe: Recipe, own: Stack, wanted: Stack) -> Suggestion:
 
 
 def rank(suggestion: Suggestion) -> tuple[object, ...]:
-    """Sort descending: made for the device, the surest, nothing that was not asked for, and then the newest."""
+    """Sort descending: made for the device, no compiling, the surest, nothing unasked for, and then the newest."""
     recipe = suggestion.recipe
     plain = not recipe.pip and not recipe.stack.keys() & set(_LAYERED_ON_TOP)
     cann = huawei_version(recipe.stack.get("cann", "0.0"))
@@ -55,7 +55,15 @@ def rank(suggestion: Suggestion) -> tuple[object, ...]:
     age = -1 if suggestion.upgrade else 1
     release = (age * cann.major, age * cann.minor, numbers(recipe.stack.get("torch", "")))
     verdict = -1 if suggestion.verdict is None else suggestion.verdict
-    return suggestion.runs, recipe.device != "cpu", verdict, bool(suggestion.upgrade), plain, release
+    return (
+        suggestion.runs,
+        recipe.device != "cpu",
+        not recipe.compile,
+        verdict,
+        bool(suggestion.upgrade),
+        plain,
+        release,
+    )
 
 
 def _obstacle(recipe: Recipe, own: Stack, wanted: Stack) -> str:

@@ -57,6 +57,7 @@ def describe(recipe: Recipe) -> dict[str, Any]:
         "pip": recipe.pip,
         "apt": recipe.apt,
         "env": dict(recipe.env),
+        "compile": list(recipe.compile),
         "suites": recipe.required_suites,
         "evidence": asdict(recipe.evidence),
     }

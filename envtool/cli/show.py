@@ -42,7 +42,7 @@ def command(recipe: str, as_json: bool) -> None:
         *loaded.stack.items(),
         ("nnal", "yes" if loaded.nnal else ""),
         ("chips", ", ".join(f"{chip} (default)" if chip == loaded.chip else chip for chip in loaded.chips)),
-        *((key, ", ".join(facts[key])) for key in ("drivers", "pip", "apt", "suites")),
+        *((key, ", ".join(facts[key])) for key in ("drivers", "pip", "apt", "compile", "suites")),
         *(("env", f"{name}={value}") for name, value in loaded.env.items()),
         *((platform, _lock_line(lock)) for platform, lock in locks.items()),
         ("paired", evidence.paired),

@@ -22,7 +22,11 @@ Result = Mapping[str, Any]
 def judge(suite: str, run: ProbeRun, expected_fallbacks: Collection[str], catalog: Catalog) -> Outcome:
     results: dict[str, Result] = {event["name"]: event for event in run.of_kind("result")}
     results.update(_cut_short(run, results))
-    return outcome_of(suite, run, results, expected_fallbacks, catalog)
+    outcome = outcome_of(suite, run, results, expected_fallbacks, catalog)
+    if run.of_kind("end") and run.status != 0:  # the proof stands, but the user's programs will end like this too
+        message = f"{suite}: after its last check, {how_it_ended(run)['detail']}."
+        outcome.findings.append(catalog.finding("unclean-exit", message, "warning"))
+    return outcome
 
 
 def outcome_of(
@@ -68,14 +72,14 @@ def operator_in(fallback: Finding) -> str:
 
 def how_it_ended(run: ProbeRun) -> Result:
     if run.status is None:
-        return {"status": "fail", "detail": "did not end before the deadline", "cause": "smoke-timeout"}
+        return {"status": "fail", "detail": "it did not end before the deadline", "cause": "smoke-timeout"}
     return {"status": "fail", "detail": f"the process ended with {ending(run.status)}", "cause": ""}
 
 
 def _cut_short(run: ProbeRun, results: Mapping[str, Result]) -> dict[str, Result]:
     """The stages that a hang or a crash has ended. With several workers, several may be under way."""
     gave_up = run.status == 1 and any(result["status"] == "fail" for result in results.values())
-    if gave_up or (run.status == 0 and run.of_kind("end")):
+    if gave_up or run.of_kind("end"):
         return {}
     started = [event["name"] for event in run.of_kind("start")]
     stages = [name for name in started if name not in results] or ["exit" if started else "start"]

@@ -35,6 +35,18 @@ def unpack(archive: Path, folder: Path) -> None:
     """`folder` must not exist yet. If the archive has one top folder, that becomes `folder`."""
     draft = folder.with_name(f"{folder.name}.unpacking")
     draft.mkdir(parents=True)
+    try:
+        _write_members(archive, draft)
+    except (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError, shutil.SameFileError) as error:
+        raise EnvtoolError(f"the members of {archive.name} contradict each other: {error}") from None
+    entries = list(draft.iterdir())
+    top = entries[0] if len(entries) == 1 and not entries[0].is_symlink() and entries[0].is_dir() else draft
+    top.rename(folder)
+    shutil.rmtree(draft, ignore_errors=True)
+    drop_outward_links(folder)
+
+
+def _write_members(archive: Path, draft: Path) -> None:
     links = []
     for member in _members(archive):
         path = draft / member.name
@@ -53,11 +65,6 @@ def unpack(archive: Path, folder: Path) -> None:
     for link in links:
         if not os.path.lexists(draft / link.name):
             (draft / link.name).symlink_to(link.target)
-    entries = list(draft.iterdir())
-    top = entries[0] if len(entries) == 1 and entries[0].is_dir() and not entries[0].is_symlink() else draft
-    top.rename(folder)
-    shutil.rmtree(draft, ignore_errors=True)
-    drop_outward_links(folder)
 
 
 def drop_outward_links(folder: Path) -> None:

@@ -88,10 +88,7 @@ def test_yolo11n_runs_on_the_cpu_and_a_wrong_fusion_fails_it(smoke, write, monke
     (site,) = environment(needs, python=find_python("3.9"), no_deps=packages).parents[1].glob("lib/*/site-packages")
     monkeypatch.setenv("PYTHONPATH", f"{site}:{Path.cwd()}")
     assert smoke("--device", "cpu").checks["torch/yolo11n"] == "pass"
-    write(
-        "sitecustomize.py",
-        "import sys\nif 'torch_suite' in sys.argv[-1]: import torch; d = torch.div; torch.Tensor.div = lambda a, b: d(a, b) * 1.1",
-    )
+    write("sitecustomize.py", "import torch; torch.Tensor.div = lambda a, b: torch.div(a, b) * 1.1")
     result = smoke("--device", "cpu", status=1)
     assert (result.causes, result.checks["torch/detector"]) == (["wrong-values"], "pass")
 

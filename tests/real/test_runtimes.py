@@ -218,13 +218,16 @@ class TestMindSporeLite:
         )
         assert result.json["measurements"]["bisect"]["node"] == "/blocks.0/Pad"
         small = Graph(Path("sam.Pad.onnx"))
-        assert ([node.operator for node in small.nodes], [each.name for each in small.inputs]) == (["Pad"], ["d"])
+        assert ([node.operator for node in small.nodes], [each.name for each in small.inputs]) == (
+            ["Add", "Pad"],
+            ["d"],
+        )
         assert smoke(*arguments, "sam.Pad.onnx", "--input", "sam.Pad.npz", **ascend).checks["model/values"] == "pass"
 
     def test_a_mindir_file_runs_as_a_model_and_in_a_program(self, write):
         write("sam.onnx", models.encoder())
         code = """
-import mindspore_lite as lite, numpy
+import mindspore_lite as lite, numpy, os
 converter, model, context = lite.Converter(), lite.Model(), lite.Context()
 converter.save_type, context.target = lite.ModelType.MINDIR, ["cpu"]
 converter.convert(lite.FmkType.ONNX, "sam.onnx", "sam")
@@ -232,6 +235,7 @@ model.build_from_file("sam.mindir", lite.ModelType.MINDIR, context)
 inputs = model.get_inputs()
 inputs[0].set_data_from_numpy(numpy.ones((1, 4, 6, 6), "f"))
 model.predict(inputs)
+os._exit(0)  # 2.0.0 crashes while Python ends
 """
         assert (
             smoke("lite", "--device", "npu", "--", "python", write("app.py", code), status=1).causes[0]

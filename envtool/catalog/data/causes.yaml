@@ -812,3 +812,8 @@
   fix: Set ASCEND_CUSTOM_OPP_PATH before Python starts. Start workers with `spawn`. In each, import torch, torch_npu and mindiesd, call torch.npu.set_device(i), and only then make tensors.
   summary_zh: 每个 worker 进程都必须各自加载自定义算子。
   fix_zh: 启动 Python 之前设置 ASCEND_CUSTOM_OPP_PATH；用 `spawn` 启动 worker；在每个 worker 中依次导入 torch、torch_npu、mindiesd，调用 torch.npu.set_device(i)，之后再创建张量。
+- id: unclean-exit
+  summary: Inference worked, but the framework crashed or hung while Python was ending.
+  fix: Release its models before the program ends, or end with os._exit(0) once the results are written.
+  summary_zh: 推理正常，但框架在 Python 退出时崩溃或挂起。
+  fix_zh: 在程序结束前释放模型，或在写出结果后用 os._exit(0) 退出。

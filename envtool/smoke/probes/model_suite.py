@@ -123,14 +123,13 @@ class _Probe:
         """Go on with the `first` nodes through that one, with that one `alone`, or with it and its `ancestors`."""
         import numpy
 
-        if kind == "alone":
-            feeding, names = graph.feeding(index)
-            if feeding:
-                Path("feeding.onnx").write_bytes(feeding)
-                self.arrays.update(zip(names, _in_order(self._cpu_model("feeding.onnx").run(self.arrays), names)))
-            model = graph.alone(index, self.arrays)
-        else:
-            model = graph.first(index + 1) if kind == "first" else graph.up_to(index)
+        feeding, names = graph.feeding(index) if kind == "alone" else (None, [])
+        values = {}
+        if feeding:
+            Path("feeding.onnx").write_bytes(feeding)
+            values = dict(zip(names, _in_order(self._cpu_model("feeding.onnx").run(self.arrays), names)))
+        self.arrays.update(values)
+        model = graph.first(index + 1) if kind == "first" else graph.up_to(index, values)
         self.path = "cut.onnx"
         Path(self.path).write_bytes(model)
         self.arrays = {each.name: self.arrays[each.name] for each in Graph(Path(self.path)).inputs}

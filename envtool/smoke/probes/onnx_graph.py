@@ -69,26 +69,28 @@ class Graph:
         return self._cut(nodes, [name for name in last if name not in read or name in self._outputs], {})
 
     def feeding(self, index: int) -> tuple[bytes | None, list[str]]:
-        """The model that computes what a node reads from other nodes, and the names of those values."""
-        computed = {name for node in self.nodes[:index] for name in node.writes}
-        names = [name for name in dict.fromkeys(self.nodes[index].reads) if name in computed]
-        return (self._cut(self._ancestors(index)[:-1], names, {}) if names else None), names
+        """The model that computes what a node reads of the inputs through other nodes, and those values' names."""
+        inputs = {each.name for each in self.inputs}
+        varying = set(inputs)
+        for node in self.nodes[:index]:
+            varying.update(node.writes if varying.intersection(node.reads) else ())
+        names = [name for name in dict.fromkeys(self.nodes[index].reads) if name in varying - inputs]
+        return (self._cut(self._computing(names, ()), names, {}) if names else None), names
 
-    def alone(self, index: int, values: Mapping[str, Any]) -> bytes:
-        """One node. Of the arrays in `values`, those that steer it, such as a Pad's amounts, become constants."""
-        node = self.nodes[index]
-        return self._cut([node], node.writes, values)
+    def up_to(self, index: int, values: Mapping[str, Any]) -> bytes:
+        """A node with those that it depends on, back to the arrays in `values`.
 
-    def up_to(self, index: int) -> bytes:
-        """A node with all that it depends on."""
-        return self._cut(self._ancestors(index), self.nodes[index].writes, {})
+        Of these arrays, the ones that only steer a node, such as a Pad's amounts, become constants.
+        """
+        writes = self.nodes[index].writes
+        return self._cut(self._computing(writes, values), writes, values)
 
-    def _ancestors(self, index: int) -> list[Node]:
-        found, needed = [self.nodes[index]], set(self.nodes[index].reads)
-        for node in reversed(self.nodes[:index]):
+    def _computing(self, names: Iterable[str], known: Iterable[str]) -> list[Node]:
+        found, needed = [], set(names)
+        for node in reversed(self.nodes):
             if needed.intersection(node.writes):
                 found.append(node)
-                needed.update(node.reads)
+                needed.update(set(node.reads).difference(known))
         return found[::-1]
 
     def _cut(self, nodes: Sequence[Node], outputs: Iterable[str], values: Mapping[str, Any]) -> bytes:

@@ -1,0 +1,15 @@
+description: ONNX Runtime 1.8.1 for CUDA 11.0 with TensorRT 7.2, for C++ programs
+platforms: [linux/amd64]
+base: nvidia/cuda:11.0.3-cudnn8-devel-ubuntu20.04
+supply: a base image with Python and TensorRT 7.2 added. For Windows, `compile --dry-run --platform windows` needs none.
+python: "3.8"
+cuda: "11.0"
+cudnn: "8"
+tensorrt: "7.2"
+onnxruntime: 1.8.1
+compile:
+  onnxruntime:
+    git: https://github.com/microsoft/onnxruntime
+    ref: 96bb4b1ce83efd13b7dba54f707b27303354e480
+    outputs: [wheel, shared-library]
+    cuda_architectures: [6.1, 7.5, 8.0]

@@ -1,0 +1,34 @@
+import argparse
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
+from build_tools import cmake, write_wheel
+
+parser = argparse.ArgumentParser(allow_abbrev=False)
+parser.add_argument("--build_dir")
+parser.add_argument("--config", default="Debug")
+parser.add_argument("--update", "--build", "--skip_tests", "--skip_submodule_sync", action="store_true")
+parser.add_argument(
+    "--allow_running_as_root", "--compile_no_warning_as_error", "--use_full_protobuf", action="store_true"
+)
+parser.add_argument("--parallel", "--nvcc_threads", "--cmake_generator", "--cuda_home", "--cudnn_home")
+parser.add_argument("--build_shared_lib", "--build_wheel", action="store_true")
+parser.add_argument("--disable_ml_ops", action="store_true")
+parser.add_argument("--use_cuda", action="store_true")
+parser.add_argument("--cmake_extra_defines", nargs="+", default=[])
+options = parser.parse_args()
+
+build = Path(options.build_dir, options.config)
+defines = dict(define.split("=", 1) for define in options.cmake_extra_defines)
+cmake("cmake", build, {"CMAKE_BUILD_TYPE": options.config, "onnxruntime_USE_CUDA": options.use_cuda, **defines})
+files = {f"onnxruntime/capi/{path.name}": path for path in build.glob("*.so")}
+loader = "import ctypes\nanswer = ctypes.CDLL(__path__[0] + '/capi/libonnxruntime.so').OrtAnswer()\n"
+name = "onnxruntime_gpu" if options.use_cuda else "onnxruntime"
+write_wheel(
+    build / "dist",
+    name,
+    Path("VERSION_NUMBER").read_text().strip(),
+    {**files, "onnxruntime/__init__.py": loader},
+    ["numpy"],
+)

@@ -1,0 +1,8 @@
+namespace at {
+namespace native {
+int npu_transpose(int self,
+                  int axes) {
+  return self + axes;
+}
+}
+}

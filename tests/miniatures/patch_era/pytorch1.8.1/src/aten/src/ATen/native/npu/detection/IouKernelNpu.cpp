@@ -1,0 +1,5 @@
+namespace at {
+namespace native {
+int iou_npu(int boxes) { return boxes; }
+}
+}

@@ -1,0 +1,1 @@
+- func: add(Tensor self, Tensor other) -> Tensor

@@ -1,0 +1,9 @@
+#!/bin/bash
+for option; do
+    case $option in
+        --python=*) version=${option#*=} ;;
+        --disable_torchair) export DISABLE_INSTALL_TORCHAIR=TRUE ;;
+        *) exit 1 ;;
+    esac
+done
+"python$version" setup.py build bdist_wheel
