@@ -56,7 +56,7 @@ def oldest(session: nox.Session) -> None:
 @nox.session
 def runtimes(session: nox.Session) -> None:
     """Run smoke and inspect on real wheels of ONNX Runtime and MindSpore Lite."""
-    pytest(session, "runtimes")
+    pytest(session, "runtimes and not slow")
 
 
 @nox.session
@@ -81,7 +81,16 @@ def slow(session: nox.Session) -> None:
 def benchmarks(session: nox.Session) -> None:
     """Measure speed and memory, as ratios within one run."""
     install(session)
-    session.run("python", "benchmarks/diagnose.py")
+    for name in session.posargs or ["diagnose", "smoke"]:
+        session.run("python", f"benchmarks/{name}.py", env={"ORT_DISABLE_TELEMETRY": "1"})
+
+
+@nox.session
+@nox.parametrize("project", ["ort", "torch"], ids=["ort", "torch"])
+def sources(session: nox.Session, project: str) -> None:
+    """Really compile a project from Debian's sources, into an image that passes smoke. Needs an engine, and hours."""
+    install(session)
+    session.run("python", "benchmarks/sources.py", f"source-{project}-debian")
 
 
 @nox.session

@@ -56,6 +56,7 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
 LABEL envtool.recipe="cann8.1-mslite2.6" \
     envtool.device="npu" \
     envtool.chip="910b" \
-    envtool.toolkit="cann=8.1.RC1"
+    envtool.toolkit="cann=8.1.RC1" \
+    envtool.suites="mindspore-lite"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

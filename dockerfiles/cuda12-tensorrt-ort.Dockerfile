@@ -37,5 +37,5 @@ RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
 LABEL envtool.recipe="cuda12-tensorrt-ort" \
     envtool.device="cuda" \
     envtool.toolkit="cuda=12.8" \
-    envtool.suites="torch onnxruntime"
+    envtool.suites="torch onnxruntime onnxruntime-tensorrt"
 CMD ["/bin/bash"]

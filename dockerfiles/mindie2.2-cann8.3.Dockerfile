@@ -71,6 +71,6 @@ LABEL envtool.recipe="mindie2.2-cann8.3" \
     envtool.device="npu" \
     envtool.chip="910b" \
     envtool.toolkit="cann=8.3.RC2" \
-    envtool.suites="torch"
+    envtool.suites="torch mindie mindie-sd"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

@@ -114,10 +114,9 @@ def test_every_shipped_recipe_fits_and_has_a_lock_or_says_why_not(envtool, name)
     for platform in shown["platforms"]:
         for chip in shown["chips"] or [None]:
             more = [f"soc={ {'910': '910A', '910b': '910B4'}.get(chip, chip) }"] if chip else []
-            assert envtool("check", name, f"arch={platform}", *more, "--json").json["verdict"] in (
-                "known-good",
-                "compatible",
-            )
+            verdict = envtool("check", name, f"arch={platform}", *more, "--json").json["verdict"]
+            # No source confirms which CANN goes with the patch era's torch.
+            assert verdict in ("known-good", "compatible", *(["unknown"] if "ascend-torch" in name else []))
         assert bool(shown["locks"][platform]) != bool(shown["supply"])
 
 

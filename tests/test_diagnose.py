@@ -199,3 +199,10 @@ def test_reported_logs(shared):
 def test_the_troubleshooting_page_is_current():
     """`nox -s generate` writes it."""
     assert (Path(__file__).parents[1] / "docs/troubleshooting.md").read_text("utf-8") == troubleshooting.page(CATALOG)
+
+
+@pytest.mark.parametrize(("context", "cause"), [("", "cudnn-part-missing"), ("onnxruntime", "ort-cuda-libs-missing")])
+def test_a_part_of_cudnn_that_does_not_load_on_windows(envtool, write, context, cause):
+    log = write("log", f"{context}\nCould not load library cudnn_cnn_infer64_8.dll. Error code 126\n")
+    result = envtool("diagnose", log, "--json")
+    assert (result.causes[0], "cudnn_cnn_infer64_8.dll" in result.json["findings"][0]["message"]) == (cause, True)

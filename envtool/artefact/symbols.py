@@ -8,14 +8,20 @@ from collections.abc import Sequence
 from envtool.artefact.elf import Library
 
 _VERSIONED = re.compile(r"(lib(c|m|dl|rt|util|pthread|stdc\+\+|gcc_s|gomp|atomic|mvec)\.so|ld-linux).*")
-_PYTHONS = ("Py", "_Py")
+_STANDARD = re.compile(
+    r"_Z(T[A-Z]|GV|GTt|Th\w+?_|Tv\w+?_\w+?_)?N?K?[RO]?(S[a-z]|9__gnu_cxx|10__cxxabiv|n[wa]|d[la])|__(cxa|gxx)_"
+)
+"""The C++ runtime's own, which a library may hold a static copy of, or may expect to be loaded already."""
+_INTERPRETERS = ("Py", "_Py")
 _HOMES = {"libtorch_cpu": "2at|5torch", "libtorch_npu": "6at_npu|9op_plugin|6op_api|6acl_op"}
 """A library, and the namespaces that must be complete wherever it is."""
 
 
 def cxx11_abi(libraries: Sequence[Library]) -> str | None:
-    """By which std::string most symbols use. A static libstdc++ brings a few of both."""
-    names = [name for library in libraries for name in (*library.defined, *library.undefined) if name[:2] == "_Z"]
+    """By which std::string most symbols use."""
+    names = [name for library in libraries for name in library.undefined]
+    names += [name for library in libraries for name in library.defined if not _STANDARD.match(name)]
+    names = [name for name in names if name.startswith("_Z")]
     new = sum("7__cxx11" in name or "B5cxx11" in name for name in names)
     old = sum(bool(re.search(r"^_ZNK?Ss|[KER]Ss", name)) for name in names)
     return None if not (new or old) else str(int(new > old))
@@ -28,8 +34,10 @@ def unresolved(libraries: Sequence[Library]) -> list[str]:
     all_at_hand = all(name in present or _VERSIONED.fullmatch(name) for library in libraries for name in library.needed)
     spaces = [spaces for home, spaces in _HOMES.items() if f"{home}.so" in present]
     is_own = re.compile(f"_ZNK?({'|'.join([*spaces, '11onnxruntime'])})").match
-    missing = {name for library in libraries for name in library.unversioned} - defined
-    return sorted({readable(n) for n in missing if is_own(n) or (all_at_hand and not n.startswith(_PYTHONS))})
+    versioned = {name for library in libraries for name in library.undefined - library.unversioned}
+    missing = {name for library in libraries for name in library.unversioned} - defined - versioned
+    others = {name for name in missing if all_at_hand and not (name.startswith(_INTERPRETERS) or _STANDARD.match(name))}
+    return sorted(set(map(readable, {*filter(is_own, missing), *others})))
 
 
 def readable(symbol: str) -> str:

@@ -107,7 +107,7 @@ def _check_cuda(toolchain: Toolchain, recipe: Recipe, build: SourceBuild, catalo
         return
     if not is_within(toolchain.cuda, ".".join(cuda.split(".")[:2])):
         yield catalog.finding("toolkit-missing", f"{toolchain.nvcc} is of CUDA {toolchain.cuda}, not {cuda}.")
-    homes = {"cuDNN": toolchain.cudnn_home} if wants_cudnn(build) else {}
+    homes = {"CUDA": toolchain.cuda_home, **({"cuDNN": toolchain.cudnn_home} if wants_cudnn(build) else {})}
     homes.update({"TensorRT": toolchain.tensorrt_home} if wants_tensorrt(recipe, build) else {})
     for name in (name for name, home in homes.items() if not home):
         yield catalog.finding(

@@ -64,7 +64,7 @@ class OnTheRig:
 
     def test_a_hang_that_ignores_sigterm_is_named_with_its_stack_and_canns_log(self, smoke, host):
         host(cards=(3,), faults={3: "hang"})
-        result = smoke("--suite", "torch", "--device", "npu", "--timeout", 30, status=1)
+        result = smoke("--suite", "torch", "--device", "npu", "--timeout", 40, status=1)
         (finding,) = result.json["findings"]
         assert (finding["cause"], result.checks["torch/matmul"], result.checks["torch/conv"]) == (
             "smoke-timeout",

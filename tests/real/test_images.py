@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from envtool.platforms import Platform
+from tests.miniatures import miniature
+from tests.support import models
 from tests.support.commands import ENVTOOL, call
 from tests.support.engines import register_arm64_emulation
 
@@ -76,8 +78,10 @@ def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine
     assert [
         name for name in names_in_layers(engine, image) if re.search(r"\.(deb|run|whl)$|Ascend-cann|^tmp/.", name)
     ] == []
-    smoke = call(*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
-    assert smoke.json["facts"]["image"] == built.json["digest"]
+    smoke = (*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
+    assert call(*smoke, "--model", write("net/a.onnx", models.encoder())).json["facts"]["image"] == built.json["digest"]
+    hung = call(*smoke, "--timeout", 8, "--", "python", write("app.py", "import time\ntime.sleep(600)"), status=1)
+    assert 'app.py", line 2' in hung.json["findings"][0]["evidence"][1]
 
     examined = call(*ENVTOOL, "doctor", "--image", image, "--json").json
     assert (examined["software"]["cann"][0]["kernels"], examined["software"]["nnal"]) == (["ascend910b"], "8.0.0")
@@ -199,6 +203,9 @@ def test_the_arm64_ascend_image_from_its_shipped_lock(engine, rig, tmp_path):
     rig.host(cards=(4, 5), faults={4: "busy"})
     passed = call(*smoke, env=without_torch).json
     assert (passed["device"], passed["facts"]["image"]) == ("npu:1", built.json["digest"])
+    assert [
+        card["status"] for card in call(*smoke, "--device", "npu:all", env=without_torch, status=1).json["cards"]
+    ] == ["fail", "pass"]
     assert run(engine, built.json["image"], "/lib64/ld-linux-aarch64.so.1", "/bin/uname", "-m") == "aarch64\n"
 
     recipe = rig.recipe(tmp_path / "bare.yaml", kernels=False, extends="cann8.0-torch2.1")
@@ -218,3 +225,27 @@ def test_the_cuda_image(engine):
     has_gpu = Path("/dev/nvidiactl").exists()
     result = call(*ENVTOOL, "smoke", "cuda12-torch-ort", "--json", status=0 if has_gpu else 1)
     assert result.causes == ([] if has_gpu else ["no-device"])
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_a_source_is_compiled_in_a_builder_without_network_and_goes_into_the_image(engine, write):
+    tree = miniature("onnxruntime")
+    recipe = write("app.yaml", "onnxruntime: 1.21.0\ncompile: {onnxruntime: }")
+    with (tree / "cmake/CMakeLists.txt").open("a") as file:
+        file.write(
+            'file(GLOB interfaces /sys/class/net/e*)\nif(interfaces)\n  message(FATAL_ERROR "online")\nendif()\n'
+        )
+    image = call(*BUILD, recipe, "--source", tree).json["image"]
+    assert run(engine, image, "sh", "-c", "python -c 'import onnxruntime as o; print(o.answer)'; ! which g++") == "1\n"
+    assert call(*BUILD, recipe, "--source", tree, "--offline").json["up_to_date"]
+    assert call(engine, "ps", "--all", "--quiet").stdout == ""
+
+
+@pytest.mark.slow
+def test_nvidias_wheels_serve_as_the_toolkit(write):
+    recipe = write("app.yaml", "cuda: '13.0'\nonnxruntime: 1.21.0\ncompile: {onnxruntime: {cuda_architectures: 8.9}}")
+    options = ("--source", miniature("onnxruntime"), "--prefix", "tools", "--allow-incompatible", "--json")
+    record = json.loads(Path(call(*ENVTOOL, "compile", recipe, *options).json["builds"][0]["record"]).read_text())
+    assert (record["artefacts"][0]["sm"], "/cuda/bin/nvcc" in record["commands"][0]) == (["89"], True)
+    assert os.environ["ENVTOOL_CACHE_DIR"] in record["commands"][0].split("CMAKE_CUDA_COMPILER=")[1].split()[0]

@@ -29,7 +29,10 @@ def work(card):
 
 if __name__ == "__main__":
     with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
-        pool.map(work, range(2), chunksize=1)
+        try:
+            pool.map(work, range(2), chunksize=1)
+        except AttributeError as error:
+            sys.exit(repr(error))
 """
 
 

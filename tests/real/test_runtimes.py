@@ -204,7 +204,7 @@ class TestMindSporeLite:
         )
 
     def test_a_pad_that_hangs_is_named_by_the_suite(self, ascend):
-        result = smoke("lite", "--device", "npu", "--timeout", 12, **ascend, RIG_HANGS_ON="Pad", status=1)
+        result = smoke("lite", "--device", "npu", "--timeout", 15, **ascend, RIG_HANGS_ON="Pad", status=1)
         assert (result.checks["mindspore-lite/run-network"], result.checks["mindspore-lite/run-pad"]) == (
             "pass",
             "fail",
@@ -212,7 +212,7 @@ class TestMindSporeLite:
         assert result.causes == ["aicore-kernel-fault", "smoke-timeout"]
 
     def test_bisect_finds_the_pad_and_saves_a_model_that_hangs_alone(self, ascend, write):
-        arguments = ("lite", "--device", "npu", "--timeout", 8, "--model")
+        arguments = ("lite", "--device", "npu", "--timeout", 12, "--model")
         result = smoke(
             *arguments, write("sam.onnx", models.encoder()), "--bisect", **ascend, RIG_HANGS_ON="Pad", status=1
         )

@@ -612,6 +612,7 @@
     - 'Failed to create CUDAExecutionProvider'
     - '(?P<library>lib(?:cublas|cudnn|cudart|cufft|curand)[\w.]*): cannot open shared object'
     - 'OrtSessionOptionsAppendExecutionProvider_Cuda: Failed to load shared library'
+    - &cudnn-part 'Could not (?:load library|locate) (?P<library>(?:lib)?(?:cudnn|zlibwapi|cublas)[\w.]*\w)'
   context: '(?:onnxruntime|ExecutionProvider)'
 - id: ort-tensorrt-libs-missing
   summary: ONNX Runtime cannot load the TensorRT that its provider was built for.
@@ -626,6 +627,13 @@
     - '(?P<library>libnv(?:infer|onnxparser)[\w.]*): cannot open shared object'
     - 'Failed to create TensorrtExecutionProvider'
   context: '(?:onnxruntime|ExecutionProvider)'
+- id: cudnn-part-missing
+  summary: cuDNN cannot load {library}, which it needs only when the first convolution runs.
+  fix: Put the folder with all of cuDNN's and CUDA's libraries on LD_LIBRARY_PATH, or on PATH on Windows. There cuDNN 8 also needs zlibwapi.dll.
+  summary_zh: cuDNN 无法加载 {library}，该库在第一次卷积时才会用到。
+  fix_zh: 把含有 cuDNN 和 CUDA 全部库的目录加入 LD_LIBRARY_PATH（Windows 上为 PATH）。Windows 上的 cuDNN 8 还需要 zlibwapi.dll。
+  hints:
+    - *cudnn-part
 - id: no-device
   summary: No device of the kind that was asked for can be used here.
   fix: Check that the card is installed, that its driver is loaded (`npu-smi info`, `nvidia-smi`), and that a container was given it.

@@ -16,7 +16,7 @@ SITE = Path(sysconfig.get_paths()["purelib"])
 
 def answer(pattern: str, *command: str) -> str:
     try:
-        output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, timeout=120).stdout
+        output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120).stdout
     except (OSError, subprocess.TimeoutExpired):
         return ""
     return " ".join(re.findall(pattern, output.decode("utf-8", "replace")))
@@ -58,9 +58,10 @@ def cuda(folder: Path) -> dict[str, object]:
     nvcc = shutil.which("nvcc", path=os.pathsep.join(searched))
     if not nvcc:
         return {}
-    top = (
-        Path(nvcc).parents[1] if Path(nvcc).parents[1].joinpath("include").exists() else Path(nvcc).resolve().parents[1]
-    )
+    # The nvcc on PATH may be a script that starts the real one.
+    top = Path(
+        answer(r"#\$ TOP=(.*)", nvcc, "--dryrun", "-E", "-x", "cu", os.devnull) or Path(nvcc).parents[1]
+    ).resolve()
     home = home_of("cuda_runtime.h", str(top), *map(str, top.glob("targets/*")))  # conda has it under targets/
     limits = re.search(r"#if __GNUC__ > ([0-9]+)", text_of(Path(home, "include/crt/host_config.h")))
     return {

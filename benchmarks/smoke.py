@@ -1,0 +1,39 @@
+"""`envtool smoke` beside its own probe, run bare in the same Python."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from envtool import api
+
+BARE = """
+from envtool_probes import onnxruntime_suite
+from envtool_probes.events import Events, Job
+onnxruntime_suite.run(Job("", "cpu", [0], 60, {}), Events(print))
+"""
+
+
+def best_time(*command, **options):
+    times = []
+    for _ in range(7):
+        began = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True, **options)
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def main(folder):
+    python = api.build("cpu-ort", prefix=folder / "env").prefix / "bin/python"
+    (folder / "envtool_probes").symlink_to(Path(api.__file__).parents[1] / "smoke/probes")
+    bare = best_time(python, "-c", BARE, cwd=folder, env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
+    whole = best_time(sys.executable, "-m", "envtool", "smoke", "--python", python, "--device", "cpu")
+    print(f"smoke: {whole / bare:.1f} times its probe ({whole:.2f} s beside {bare:.2f} s)")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["ENVTOOL_DATA_DIR"] = f"{scratch}/data"
+        main(Path(scratch))
