@@ -1,6 +1,7 @@
 # "cann8.2-ort" for linux/arm64, chip 910b, rendered by envtool.
 # It builds with no network and no registry, from the context that `envtool render -o DIR` writes.
 # Packages and installers enter throw-away stages only, which works on every engine from Docker 18.09 on.
+# Each step gives its files one date, so that the same lock gives the same layers.
 
 FROM scratch AS os-install
 ADD base.tar /
@@ -8,33 +9,45 @@ COPY scripts/install-os.sh scripts/install-debs.sh /tmp/os/
 COPY debs/essential /tmp/os/essential
 COPY debs/os /tmp/os/os
 RUN ["/bin/sh", "/tmp/os/install-os.sh", "/tmp/os"]
+RUN { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
 FROM scratch AS os
 COPY --from=os-install / /
 ENV LANG=C.UTF-8 PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
 FROM os AS python
-RUN umask 0022 && python3 -m venv --without-pip /opt/venv
+RUN umask 0022 && python3 -B -m venv --without-pip /opt/venv \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 ADD wheels/base.tar /
 RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -m compileall -qq --invalidation-mode timestamp || true
+    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
-FROM python AS cann-install
+FROM python AS cann-folders
+RUN umask 0022 && mkdir -p /etc/Ascend /usr/local/Ascend \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+
+FROM cann-folders AS cann-install
 ENV PATH=/opt/venv/bin:$PATH
-COPY scripts/install-cann.sh /tmp/
-RUN umask 0022 && mkdir -p /etc/Ascend
+COPY scripts/install-cann.sh scripts/tidy-cann.sh /tmp/
 COPY installers/toolkit /tmp/toolkit
 RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/toolkit/*
+
 COPY installers/kernels /tmp/kernels
 RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/kernels/*
 
-FROM python AS stack
+RUN sh /tmp/tidy-cann.sh /usr/local/Ascend && chmod -R u=rwX,go=rX /etc/Ascend \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+
+FROM cann-folders AS stack
 COPY --from=cann-install /etc/Ascend /etc/Ascend
 COPY --from=cann-install /usr/local/Ascend /usr/local/Ascend
 ADD wheels/stack.tar /
 RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -m compileall -qq --invalidation-mode timestamp || true
+    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
+FROM stack AS configured
 ENV LD_LIBRARY_PATH="/usr/local/Ascend/ascend-toolkit/latest/tools/aml/lib64:/usr/local/Ascend/ascend-toolkit/latest/tools/aml/lib64/plugin:/usr/local/Ascend/ascend-toolkit/latest/lib64:/usr/local/Ascend/ascend-toolkit/latest/lib64/plugin/opskernel:/usr/local/Ascend/ascend-toolkit/latest/lib64/plugin/nnengine:/usr/local/Ascend/ascend-toolkit/latest/opp/built-in/op_impl/ai_core/tbe/op_tiling/lib/linux/aarch64:/usr/local/Ascend/driver/lib64:/usr/local/Ascend/driver/lib64/common:/usr/local/Ascend/driver/lib64/driver"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 ENV PATH="/opt/venv/bin:/usr/local/Ascend/ascend-toolkit/latest/bin:/usr/local/Ascend/ascend-toolkit/latest/compiler/ccec_compiler/bin:/usr/local/Ascend/ascend-toolkit/latest/tools/ccec_compiler/bin"${PATH:+:$PATH}
 ENV PYTHONPATH="/usr/local/Ascend/ascend-toolkit/latest/python/site-packages:/usr/local/Ascend/ascend-toolkit/latest/opp/built-in/op_impl/ai_core/tbe"${PYTHONPATH:+:$PYTHONPATH}
@@ -46,15 +59,25 @@ ENV VIRTUAL_ENV="/opt/venv" \
     ASCEND_AICPU_PATH="/usr/local/Ascend/ascend-toolkit/latest" \
     ASCEND_OPP_PATH="/usr/local/Ascend/ascend-toolkit/latest/opp" \
     TOOLCHAIN_HOME="/usr/local/Ascend/ascend-toolkit/latest/toolkit"
+
+FROM configured AS own-files
 COPY envtool /etc/envtool
-RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool /etc/Ascend \
+RUN umask 0022 && mkdir -p /changes/etc/profile.d \
     && python /etc/envtool/check_cann.py /etc/envtool/findings.json ascend910b /etc/envtool/environment.sh \
-    && mv /etc/envtool/sources.list /etc/apt/sources.list \
-    && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
-LABEL envtool.recipe="cann8.2-ort" \
+    && mkdir /changes/etc/apt && mv /etc/envtool/sources.list /changes/etc/apt/ \
+    && cp -r /etc/envtool /changes/etc/ && chmod -R u=rwX,go=rX /changes \
+    && ln -s /etc/envtool/environment.sh /changes/etc/profile.d/envtool.sh \
+    && find /changes -exec touch -h -d @1577836800 {} +
+
+FROM configured
+COPY --from=own-files /changes /
+LABEL org.opencontainers.image.title="cann8.2-ort" \
+    org.opencontainers.image.description="ONNX Runtime 1.22 with its CANN provider on CANN 8.2.RC1" \
+    envtool.recipe="cann8.2-ort" \
     envtool.device="npu" \
     envtool.chip="910b" \
     envtool.toolkit="cann=8.2.RC1" \
+    envtool.drivers="25.2.0 25.0.rc1.1" \
     envtool.suites="onnxruntime"
 ENTRYPOINT ["/bin/bash", "/etc/envtool/entrypoint.sh"]
 CMD ["/bin/bash"]

@@ -1,29 +1,41 @@
 # "source-ort1.8-tensorrt" for linux/amd64, rendered by envtool.
 # It builds with no network and no registry, from the context that `envtool render -o DIR` writes.
 # Packages and installers enter throw-away stages only, which works on every engine from Docker 18.09 on.
+# Each step gives its files one date, so that the same lock gives the same layers.
 
 FROM nvidia/cuda:11.0.3-cudnn8-devel-ubuntu20.04 AS os
 USER 0
 
 FROM os AS python
-RUN umask 0022 && python3 -m venv --clear --without-pip /opt/venv
+RUN umask 0022 && python3 -B -m venv --clear --without-pip /opt/venv
 ADD wheels/base.tar /
-RUN umask 0022 && /opt/venv/bin/python -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
+RUN umask 0022 && /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
 
 FROM python AS stack
 ADD wheels/stack.tar /
-RUN umask 0022 && /opt/venv/bin/python -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
+RUN umask 0022 && /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
 
+FROM stack AS configured
 ENV LD_LIBRARY_PATH="/opt/venv/lib/python3.8/site-packages/nvidia/cublas/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_cupti/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_nvrtc/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_runtime/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cudnn/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cufft/lib:/opt/venv/lib/python3.8/site-packages/nvidia/curand/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cusolver/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cusparse/lib:/opt/venv/lib/python3.8/site-packages/nvidia/nccl/lib:/opt/venv/lib/python3.8/site-packages/nvidia/nvtx/lib:/opt/venv/lib/python3.8/site-packages/tensorrt_libs"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 ENV PATH="/opt/venv/bin"${PATH:+:$PATH}
 ENV NVIDIA_DRIVER_CAPABILITIES="compute,utility" \
     VIRTUAL_ENV="/opt/venv" \
     PIP_CONSTRAINT="/etc/envtool/constraints.txt" \
     ORT_DISABLE_TELEMETRY="1"
+
+FROM configured AS own-files
 COPY envtool /etc/envtool
-RUN umask 0022 && chmod -R u=rwX,go=rX /etc/envtool \
-    && mkdir -p /etc/profile.d && ln -sf /etc/envtool/environment.sh /etc/profile.d/envtool.sh
-LABEL envtool.recipe="source-ort1.8-tensorrt" \
+RUN umask 0022 && mkdir -p /changes/etc/profile.d \
+    && cp -r /etc/envtool /changes/etc/ && chmod -R u=rwX,go=rX /changes \
+    && ln -s /etc/envtool/environment.sh /changes/etc/profile.d/envtool.sh \
+    && find /changes -exec touch -h -d @1577836800 {} +
+
+FROM configured
+COPY --from=own-files /changes /
+LABEL org.opencontainers.image.title="source-ort1.8-tensorrt" \
+    org.opencontainers.image.description="ONNX Runtime 1.8.1 for CUDA 11.0 with TensorRT 7.2, for C++ programs" \
+    org.opencontainers.image.base.name="nvidia/cuda:11.0.3-cudnn8-devel-ubuntu20.04" \
+    envtool.recipe="source-ort1.8-tensorrt" \
     envtool.device="cuda" \
     envtool.toolkit="cuda=11.0" \
     envtool.suites="onnxruntime onnxruntime-tensorrt"

@@ -37,7 +37,7 @@ class IncompatibleError(EnvtoolError):
 
 
 class VerificationError(EnvtoolError):
-    """A source build was stopped before, during or after compiling, because it would not give what was asked for."""
+    """A check of a build says no: a preflight, what was compiled, or a second build that differs from the first."""
 
     exit_code = 1
 

@@ -18,6 +18,8 @@ from envtool.documents import read_text
 from envtool.errors import DeadlineError, InputError
 
 CHUNK = 1 << 20
+BUILD_DATE = 1_577_836_800
+"""2020-01-01, the time of everything that envtool puts into an image or unpacks from an archive."""
 
 
 def sha256_of(path: Path) -> str:
@@ -42,17 +44,23 @@ def time_for(content_key: str) -> int:
     return (10**9 + int(fingerprint(content_key), 16) % (5 * 10**8)) * 10**9
 
 
-def write_atomically(path: Path, text: str) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft's path. It takes the place of `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
     try:
-        with temporary.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
+        yield draft
+        with draft.open("rb") as file:
             os.fsync(file.fileno())
-        temporary.replace(path)
+        draft.replace(path)
     finally:
-        temporary.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def read_versioned(path: Path, kind: str, newest_format: int) -> dict[str, Any]:

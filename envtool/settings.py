@@ -25,6 +25,8 @@ class Settings:
     recipe_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "recipes",))
     catalog_path: tuple[Path, ...] = field(default_factory=lambda: (_user_folder() / "catalog",))
     engine: str = ""
+    builder: str = ""
+    insecure_registries: tuple[str, ...] = ()
     lang: str = field(default_factory=lambda: _locale_language())
     driver_root: Path = Path("/")
     accept_eula: bool = False
@@ -41,6 +43,10 @@ class Settings:
     download_timeout: int = 60
     origins: Mapping[str, str] = field(default_factory=dict, compare=False)
     """Where each setting that is not a default came from."""
+
+    @property
+    def bundled_recipes(self) -> Path:
+        return self.data_dir / "bundled"
 
     def rewritten(self, url: str) -> str:
         """`url` with its longest prefix in `url_rewrites` replaced."""
@@ -152,6 +158,8 @@ _PARSERS: dict[str, Callable[[Node, Path], object]] = {
     "recipe_path": _paths,
     "catalog_path": _paths,
     "engine": _one_of("engine", ENGINES),
+    "builder": lambda node, _: node.text().strip(),
+    "insecure_registries": lambda node, _: tuple(word for item in node.items() for word in item.text().split()),
     "lang": _one_of("language", LANGUAGES),
     "driver_root": _file,
     "accept_eula": lambda node, _: node.flag(),

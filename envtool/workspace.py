@@ -19,7 +19,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.catalog = Catalog(settings.catalog_path, settings.lang)
-        self.recipes = RecipeLoader(self.catalog, settings.recipe_path)
+        self.recipes = RecipeLoader(self.catalog, settings.recipe_path, settings.bundled_recipes)
         self.cache = Cache(settings.cache_dir)
         self.first_use = FirstUse(settings.data_dir)
 

@@ -7,29 +7,41 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from envtool.api.building import build, render, render_context
+    from envtool.api.bundling import bundle, open_bundle
     from envtool.api.checking import check, suggest
+    from envtool.api.comparing import diff
     from envtool.api.compiling import compile, dry_run, inspect
-    from envtool.api.diagnosing import diagnose, diff, doctor
+    from envtool.api.diagnosing import diagnose, doctor
+    from envtool.api.exporting import export_container, export_kubernetes, export_pipeline, export_sbom
     from envtool.api.locking import fetch, lock, missing_files
+    from envtool.api.publishing import publish
     from envtool.api.recipes import load
     from envtool.api.running import run_command
-    from envtool.api.smoking import smoke
+    from envtool.api.smoking import report, smoke
 
 __all__ = [
     "build",
+    "bundle",
     "check",
     "compile",
     "diagnose",
     "diff",
     "doctor",
     "dry_run",
+    "export_container",
+    "export_kubernetes",
+    "export_pipeline",
+    "export_sbom",
     "fetch",
     "inspect",
     "load",
     "lock",
     "missing_files",
+    "open_bundle",
+    "publish",
     "render",
     "render_context",
+    "report",
     "run_command",
     "smoke",
     "suggest",
@@ -39,11 +51,15 @@ _MODULES = {
     "building": ("build", "render", "render_context"),
     "checking": ("check", "suggest"),
     "compiling": ("compile", "dry_run", "inspect"),
-    "diagnosing": ("diagnose", "diff", "doctor"),
+    "diagnosing": ("diagnose", "doctor"),
+    "comparing": ("diff",),
+    "bundling": ("bundle", "open_bundle"),
+    "publishing": ("publish",),
     "running": ("run_command",),
     "locking": ("fetch", "lock", "missing_files"),
     "recipes": ("load",),
-    "smoking": ("smoke",),
+    "smoking": ("report", "smoke"),
+    "exporting": ("export_container", "export_kubernetes", "export_pipeline", "export_sbom"),
 }
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.utils import parse_wheel_filename
@@ -18,17 +20,20 @@ from envtool.build.inputs import require_no_conflicts
 from envtool.build.prefix import BuiltPrefix, build_prefix
 from envtool.build.prefix_folder import Prefix
 from envtool.build.render import dockerfile
+from envtool.build.reproduce import require_same
 from envtool.diagnose.logs import diagnose_lines
+from envtool.engine.base import Engine
 from envtool.engine.find import find_engine
 from envtool.errors import InputError, StepError
 from envtool.findings import ranked
 from envtool.lock import places
 from envtool.lock.fetch import fetch, require_licence, selected
-from envtool.lock.model import Entry
+from envtool.lock.model import Entry, Lock
 from envtool.platforms import Platform
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.settings import Settings
+from envtool.store.cache import Cache
 from envtool.workspace import Workspace
 
 
@@ -69,6 +74,61 @@ def render_context(
             context.export(folder, files, workspace.cache.new_log(f"render-{recipe.name}"))
 
 
+@dataclass(frozen=True)
+class ImageChoices:
+    tag: str | None = None
+    no_cache: bool = False
+    verify_reproducible: bool = False
+    layer_cache: str | None = None
+
+
+@dataclass(frozen=True)
+class ImageJob:
+    """An image whose inputs are all known, so that its key can be looked up before it is built."""
+
+    context: Context
+    stored_lock: Lock
+    engine: Engine
+    choices: ImageChoices
+
+    @property
+    def platform(self) -> Platform:
+        return self.context.lock.platform
+
+    @property
+    def key(self) -> str:
+        return self.context.key
+
+    @property
+    def tag(self) -> str:
+        return self.choices.tag or default_tag(self.context.recipe, self.platform)
+
+    def build(self) -> BuiltImage:
+        workspace, recipe, choices = self.context.workspace, self.context.recipe, self.choices
+        no_cache = choices.no_cache or choices.verify_reproducible
+        built = build_image(
+            self.context, self.engine, self.tag, no_cache=no_cache, layer_cache=choices.layer_cache or ""
+        )
+        complete_lock(workspace, recipe, self.stored_lock)
+        History(workspace.settings.data_dir).remember(PastBuild(recipe.name, recipe.device, built.image, built.engine))
+        if not (self.stored_lock.os_security or recipe.base) and not built.up_to_date:
+            listener().note(
+                "Its OS packages lack later security updates; `envtool lock RECIPE --refresh-os` adds them."
+            )
+        if choices.verify_reproducible:
+            self._build_again(built)
+        return built
+
+    def _build_again(self, first: BuiltImage) -> None:
+        workspace, tag = self.context.workspace, f"{default_tag(self.context.recipe, self.platform)}-again"
+        with workspace.cache.scratch() as folder:  # the layers that the host unpacks are made anew too
+            context = replace(Context.of(workspace, self.context.recipe, self.context.lock), layers_in=Cache(folder))
+            second = build_image(context, self.engine, tag, no_cache=True)
+        require_same(workspace, self.engine, (first.image, tag), (first.digest, second.digest))
+        self.engine.call("rmi", tag)
+        listener().note(f"A second build gave the same {'digest' if first.digest == second.digest else 'content'}.")
+
+
 def build(
     recipe: RecipeLike,
     *,
@@ -79,6 +139,8 @@ def build(
     python: str | None = None,
     cann: Path | str | None = None,
     no_cache: bool = False,
+    verify_reproducible: bool = False,
+    layer_cache: str | None = None,
     sources: SourceFolders = (),
     jobs: int | None = None,
     settings: Settings | None = None,
@@ -87,42 +149,39 @@ def build(
     workspace, recipe = opened(recipe, chip, settings)
     if prefix is None and (python or cann):
         raise InputError("--python and --cann belong with --prefix")
-    if prefix is not None and tag:
-        raise InputError("--tag names an image, and --prefix builds none")
+    if prefix is not None and (tag or verify_reproducible or layer_cache):
+        raise InputError("--tag, --layer-cache and --verify-reproducible are for an image, and --prefix builds none")
     options = CompileOptions(sources, jobs, on_host=prefix is not None, python=python)
+    with with_diagnosis(workspace), workspace.cache.in_use():
+        if prefix is None:
+            choices = ImageChoices(tag, no_cache, verify_reproducible, layer_cache)
+            return prepare_image(workspace, recipe, platform, choices, options).build()
+        return _prefix(
+            workspace, recipe, platform, absolute(prefix), absolute(cann) if cann else None, no_cache, options
+        )
+
+
+@contextmanager
+def with_diagnosis(workspace: Workspace) -> Iterator[None]:
     try:
-        with workspace.cache.in_use():
-            if prefix is None:
-                return _image(workspace, recipe, platform, tag, no_cache, options)
-            existing_cann = absolute(cann) if cann else None
-            return _prefix(workspace, recipe, platform, absolute(prefix), existing_cann, no_cache, options)
+        yield
     except StepError as error:
         error.findings = ranked([*diagnose_lines(error.output.splitlines(), workspace.catalog), *error.findings])
         raise
 
 
-def _image(
-    workspace: Workspace,
-    recipe: Recipe,
-    wanted: Platform | str | None,
-    tag: str | None,
-    no_cache: bool,
-    options: CompileOptions,
-) -> BuiltImage:
+def prepare_image(
+    workspace: Workspace, recipe: Recipe, wanted: Platform | str | None, choices: ImageChoices, options: CompileOptions
+) -> ImageJob:
     require_compatible(workspace, recipe, platform_for(recipe, wanted))  # bad input comes before a missing engine
-    if tag:
-        require_valid_tag(tag)
-    engine = find_engine(workspace.settings.engine)
+    if choices.tag:
+        require_valid_tag(choices.tag)
+    engine = replace(find_engine(workspace.settings.engine), builder=workspace.settings.builder)
     platform = platform_for(recipe, wanted, engine.platform)
     workspace = Workspace(replace(workspace.settings, engine=engine.name))  # a base is looked up in this engine
     lock = lock_for_building(workspace, recipe, platform)
     whole = replace(lock, entries=(*lock.entries, *_compiled(workspace, recipe, platform, options)))
-    built = build_image(workspace, recipe, whole, engine, tag or default_tag(recipe, platform), no_cache=no_cache)
-    complete_lock(workspace, recipe, lock)
-    History(workspace.settings.data_dir).remember(PastBuild(recipe.name, recipe.device, built.image, built.engine))
-    if not (lock.os_security or recipe.base) and not built.up_to_date:
-        listener().note("Its OS packages lack later security updates; `envtool lock RECIPE --refresh-os` adds them.")
-    return built
+    return ImageJob(Context.of(workspace, recipe, whole), lock, engine, choices)
 
 
 def _prefix(

@@ -67,7 +67,13 @@ def _require_installer(path: Path) -> None:
 def _locked_digests(workspace: Workspace) -> dict[str, set[str]]:
     """By file name, from the locks on the recipe path, in the data folder and in the working folder."""
     digests: dict[str, set[str]] = {}
-    for folder in (shipped.RECIPES, *workspace.settings.recipe_path, own_folder(workspace), Path.cwd()):
+    for folder in (
+        shipped.RECIPES,
+        *workspace.settings.recipe_path,
+        own_folder(workspace),
+        workspace.settings.bundled_recipes,
+        Path.cwd(),
+    ):
         for path in folder.glob("*.a[mr][dm]64*.lock"):
             for entry in read_lock(path).entries:
                 if entry.sha256 and not entry.trust:

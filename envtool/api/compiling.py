@@ -12,6 +12,7 @@ from envtool.api.locking import builder_lock
 from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
 from envtool.artefact.expectations import Expectation, judge
 from envtool.artefact.facts import Artefact, read_artefact
+from envtool.build.context import Context
 from envtool.build.image import build_image, default_tag
 from envtool.build.prefix import build_prefix
 from envtool.build.prefix_folder import Prefix
@@ -200,7 +201,7 @@ def _builder(
     lock = builder_lock(workspace, tools, platform)
 
     def in_image() -> Builder:
-        built = build_image(workspace, tools, lock, engine, default_tag(tools, platform))
+        built = build_image(Context.of(workspace, tools, lock), engine, default_tag(tools, platform))
         return ImageBuilder(engine, built.digest, work, ccache)
 
     return fingerprint([entry.sha256 for entry in lock.entries], lock.base and lock.base.id), "image", in_image

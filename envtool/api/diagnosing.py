@@ -1,10 +1,9 @@
-"""Doctor, diagnose and diff."""
+"""Doctor and diagnose."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from envtool import process
 from envtool.build.manifest import Manifest
@@ -19,8 +18,6 @@ from envtool.host import facts, software
 from envtool.host.pythons import find_executable, users_python
 from envtool.settings import Settings, load_settings
 from envtool.workspace import Workspace
-
-_VOLATILE = ("format", "findings", "hardware", "engine.free_space")
 
 
 def diagnose(log: Path | str, *, settings: Settings | None = None) -> Diagnosis:
@@ -75,20 +72,3 @@ def _of_image(workspace: Workspace, name: str) -> tuple[str, software.Software]:
             return process.run(command, timeout=300)
 
     return f"image {name}", software.of_python(run, f"python3 in {name}")
-
-
-def diff(one: Path, other: Path) -> dict[str, tuple[Any, Any]]:
-    """What differs between two host files, by key. None stands for what one of them lacks."""
-    left, right = (dict(_flattened(facts.read_host_file(path), "")) for path in (one, other))
-    keys = [key for key in {**left, **right} if not key.startswith(_VOLATILE) and ".holders" not in key]
-    return {key: (left.get(key), right.get(key)) for key in keys if left.get(key) != right.get(key)}
-
-
-def _flattened(value: Any, key: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        value = dict(enumerate(value))
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield from _flattened(item, f"{key}.{name}".lstrip("."))
-    elif value not in (None, "", []):
-        yield key, value

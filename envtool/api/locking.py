@@ -112,16 +112,22 @@ def fetch(
         platform = platform_for(recipe, platform)
         files = fetch_all(workspace, recipe, platform)[1]
         if recipe.compile:
-            sources = Sources(workspace, recipe)
-            sources.refuse_stale()
-            sources.pin_all()
-            files.update({file.as_entry(): sources.fetch(file) for file in sources.lock.files})
-            files.update(fetch_all(workspace, builder_recipe(workspace, recipe, platform), platform)[1])
+            files.update(fetch_sources(workspace, recipe)[1])
+            files.update(fetch_all(workspace, builder_recipe(workspace, recipe, platform), platform, check=False)[1])
         return files
 
 
-def fetch_all(workspace: Workspace, recipe: Recipe, platform: Platform) -> tuple[Lock, dict[Entry, Path]]:
-    lock = lock_for_building(workspace, recipe, platform)
+def fetch_sources(workspace: Workspace, recipe: Recipe) -> tuple[Sources, dict[Entry, Path]]:
+    sources = Sources(workspace, recipe)
+    sources.refuse_stale()
+    sources.pin_all()
+    return sources, {file.as_entry(): sources.fetch(file) for file in sources.lock.files}
+
+
+def fetch_all(
+    workspace: Workspace, recipe: Recipe, platform: Platform, *, check: bool = True
+) -> tuple[Lock, dict[Entry, Path]]:
+    lock = (lock_for_building if check else builder_lock)(workspace, recipe, platform)
     entries = fetching.selected(workspace, recipe, lock)
     fetching.require_licence(workspace, fetching.missing(workspace, entries))
     files = fetching.fetch(workspace, lock, entries)

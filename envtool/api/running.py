@@ -24,6 +24,9 @@ from envtool.workspace import Workspace
 class RunPlan:
     command: tuple[str, ...]
     findings: tuple[Finding, ...]
+    image: str
+    options: tuple[str, ...]
+    """Those of the command that follow from this host."""
 
 
 def run_command(
@@ -44,12 +47,13 @@ def run_command(
     target = choice.recipe_image(workspace, recipe)
     survey = devices.survey(request.kind, workspace.settings.driver_root)
     cards = _cards(workspace, request, survey)
-    line = [target.engine.name, "run", "--rm", *target.engine.run_options(), "--shm-size=1g"]
+    line = [*target.engine.run_options(), "--shm-size=1g"]
     line += devices.container_options(target.engine, request.kind, cards, target.ascend)
     if blocks_threads(target.engine, target.image.id):
         line += thread_friendly_options(workspace.settings.data_dir)
     findings = _warnings(workspace, target, request, survey, cards) if cards else []
-    return RunPlan((*line, *options, target.name, *command), ranked(findings))
+    whole = (target.engine.name, "run", "--rm", *line, *options, target.name, *command)
+    return RunPlan(whole, ranked(findings), target.name, tuple(line))
 
 
 def _cards(workspace: Workspace, request: DeviceRequest, survey: Survey) -> list[Card]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib.metadata
 import os
 import shutil
@@ -15,16 +16,19 @@ from envtool.build import layers
 from envtool.build.environment import Places, constraints_of
 from envtool.build.inputs import SCRIPTS
 from envtool.build.installers import installer_name, runnable
+from envtool.build.manifest import KEY_LABEL
 from envtool.build.render import dockerfile, image_environment, render
 from envtool.errors import InputError
 from envtool.files import fingerprint, link_or_copy, remove, time_for
+from envtool.lock.fetch import selected
 from envtool.lock.model import LAYERS, Entry, Lock
 from envtool.recipe.model import Recipe
+from envtool.store.cache import Cache
 from envtool.store.debs import write_uncompressed
 from envtool.store.mirrors import snapshot_url
 from envtool.workspace import Workspace
 
-_LAYER_FORMAT = 1
+_LAYER_FORMAT = 2
 """Raise it when the same packages would give another tar, so that cached ones are not used."""
 _MARKER = ".envtool-context"
 
@@ -35,6 +39,18 @@ class Context:
     recipe: Recipe
     lock: Lock
     entries: list[Entry]
+    layers_in: Cache | None = None
+    """Where the unpacked layers are kept, if not in the workspace's cache."""
+
+    @classmethod
+    def of(cls, workspace: Workspace, recipe: Recipe, lock: Lock) -> Context:
+        return cls(workspace, recipe, lock, selected(workspace, recipe, lock))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Those that the Dockerfile cannot hold, since it follows from the recipe alone."""
+        lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
+        return f"{KEY_LABEL}={self.key}", f"envtool.lock=sha256:{lock_digest}"
 
     @property
     def key(self) -> str:
@@ -55,6 +71,8 @@ class Context:
             if not (folder / name).exists():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 place(source, folder / name)
+        for path in filter(Path.is_dir, folder.rglob("*")):  # the user's umask is no input
+            path.chmod(0o755)
 
     def export(self, folder: Path, files: Mapping[Entry, Path], log: Path) -> None:
         """Write it for the user. Files are copied, since a change to a linked one would reach the cache."""
@@ -89,11 +107,16 @@ class Context:
         }
         scripts = ["scripts/install-os.sh", "scripts/install-debs.sh", "scripts/keep-changes.sh"]
         if recipe.device == "npu":
-            scripts += ["scripts/install-cann.sh", "envtool/check_cann.py", "envtool/entrypoint.sh"]
+            scripts += [
+                "scripts/install-cann.sh",
+                "scripts/tidy-cann.sh",
+                "envtool/check_cann.py",
+                "envtool/entrypoint.sh",
+            ]
         return {**texts, **{name: (SCRIPTS / Path(name).name).read_text("utf-8") for name in scripts}}
 
     def _binaries(self, files: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
-        cache, target = self.workspace.cache, self.lock.target
+        cache, target = self.layers_in or self.workspace.cache, self.lock.target
 
         def of(kind: str, layer: str) -> dict[Entry, Path]:
             return {entry: path for entry, path in files.items() if (entry.kind, entry.layer) == (kind, layer)}

@@ -15,16 +15,15 @@ from envtool.build.manifest import KEY_LABEL
 from envtool.build.os_packages import package_warnings
 from envtool.engine.base import BuildRequest, Engine
 from envtool.engine.emulation import require_platform
+from envtool.engine.registry import Reference, Registry
 from envtool.engine.seccomp import blocks_threads
 from envtool.errors import EnvtoolError, InputError, StaleLockError, StepError
 from envtool.findings import Finding, ranked
-from envtool.lock.fetch import fetch, require_licence, selected
-from envtool.lock.model import Lock
+from envtool.lock.fetch import fetch, require_licence
 from envtool.platforms import Platform
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.store.space import shortage
-from envtool.workspace import Workspace
 
 _NAME_PART = r"[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*"
 _TAG = re.compile(rf"([\w.-]+(:[0-9]+)?/)?{_NAME_PART}(/{_NAME_PART})*(:\w[\w.-]{{0,127}})?", re.ASCII)
@@ -39,9 +38,12 @@ class BuiltImage:
     findings: tuple[Finding, ...]
 
 
-def default_tag(recipe: Recipe, platform: Platform) -> str:
-    name = re.sub(r"[^a-z0-9]{2,}|[^a-z0-9._]", "-", recipe.name.lower()).strip("._-") or "recipe"
-    return f"envtool/{name}:{'-'.join(filter(None, (recipe.chip, platform.arch)))}"
+def plain_name(recipe: Recipe) -> str:
+    return re.sub(r"[^a-z0-9]{2,}|[^a-z0-9._]", "-", recipe.name.lower()).strip("._-") or "recipe"
+
+
+def default_tag(recipe: Recipe, platform: Platform | None) -> str:
+    return f"envtool/{plain_name(recipe)}:{'-'.join(filter(None, (recipe.chip, platform.arch if platform else None))) or 'latest'}"
 
 
 def require_valid_tag(tag: str) -> None:
@@ -50,33 +52,48 @@ def require_valid_tag(tag: str) -> None:
 
 
 def build_image(
-    workspace: Workspace, recipe: Recipe, lock: Lock, engine: Engine, tag: str, *, no_cache: bool = False
+    context: Context, engine: Engine, tag: str, *, no_cache: bool = False, layer_cache: str = ""
 ) -> BuiltImage:
-    context = Context(workspace, recipe, lock, selected(workspace, recipe, lock))
+    workspace, recipe = context.workspace, context.recipe
     findings = _base_warnings(context, engine)
     image = engine.image(tag)
     up_to_date = not no_cache and image is not None and image.labels.get(KEY_LABEL) == context.key
     if not up_to_date:
-        findings += _build(context, engine, tag, no_cache)
+        request = BuildRequest(Path(), context.lock.platform, tag, no_cache=no_cache)
+        findings += _build(context, engine, _with_cache(request, context, layer_cache) if layer_cache else request)
         image = engine.image(tag)
     if not image:
         raise EnvtoolError(f"{engine.name} reported success, but has no image {tag}")
     if recipe.device == "npu" and (report := engine.run(tag, ["cat", f"{Places().own_files}/findings.json"])).ok:
         findings += cann_findings(report.stdout, workspace.catalog)
+    if not (engine.has_stable_digests or up_to_date):
+        message = (
+            f"This builder of {engine.name} {engine.version} gives the same content each time, but another digest."
+        )
+        findings.append(workspace.catalog.finding("digest-not-stable", message, "info"))
     return BuiltImage(tag, image.id, engine.name, up_to_date, ranked(findings))
 
 
-def _build(context: Context, engine: Engine, tag: str, no_cache: bool) -> list[Finding]:
-    workspace, lock = context.workspace, context.lock
+def _with_cache(request: BuildRequest, context: Context, repository: str) -> BuildRequest:
+    reference = Reference.parse(repository)
+    if reference.name != repository:
+        raise InputError(f"--layer-cache takes a repository with no tag, such as {reference.name}")
+    name = default_tag(context.recipe, request.platform).removeprefix("envtool/").replace(":", "-")
+    is_insecure = Registry(reference, context.workspace.network).is_insecure
+    return replace(request, layer_cache=repository, cache_name=name, is_cache_insecure=is_insecure)
+
+
+def _build(context: Context, engine: Engine, request: BuildRequest) -> list[Finding]:
+    workspace, lock, tag = context.workspace, context.lock, request.tag
     require_licence(workspace, context.entries)
     log = workspace.cache.new_log(f"build-{context.recipe.name}")
     with workspace.cache.scratch() as scratch:
         require_platform(engine, lock.platform, scratch, log)
         # BuildKit sends only what has changed of a context whose folder has the same name.
-        request = BuildRequest(scratch / "context", lock.platform, tag, no_cache=no_cache)
+        request = replace(request, context=scratch / "context")
         findings = _space_warnings(context, engine)
-        if any(entry.kind == "installer" for entry in context.entries):
-            findings += _thread_warnings(context, engine, replace(request, no_cache=False), log)
+        if any(entry.kind == "installer" for entry in context.entries) and not engine.builder:
+            findings += _thread_warnings(context, engine, replace(request, no_cache=False, layer_cache=""), log)
         for finding in findings:
             listener().warn(finding)
         files = fetch(workspace, lock, context.entries)
@@ -86,7 +103,7 @@ def _build(context: Context, engine: Engine, tag: str, no_cache: bool) -> list[F
             context.write(request.context, files, log)
         with listener().step(f"Build {tag} with {engine.name}"):
             try:
-                engine.build(replace(request, labels=(f"{KEY_LABEL}={context.key}",)), log)
+                engine.build(replace(request, labels=context.labels), log)
             except StepError as error:
                 error.findings = tuple(findings)
                 raise
@@ -115,7 +132,8 @@ def _base_warnings(context: Context, engine: Engine) -> list[Finding]:
 def _space_warnings(context: Context, engine: Engine) -> list[Finding]:
     size = unpacked_size(context.entries)
     # The engine holds the context, a throw-away stage and the image.
-    needs = {context.workspace.cache.root: (size, "the unpacked files"), engine.storage: (3 * size, "the build")}
+    needs = {context.workspace.cache.root: (size, "the unpacked files")}
+    needs.update({} if engine.is_remote or engine.builder else {engine.storage: (3 * size, "the build")})
     messages = (shortage(folder, needed, purpose) for folder, (needed, purpose) in needs.items())
     return [context.workspace.catalog.finding("disk-space-low", f"{text}.", "warning") for text in messages if text]
 

@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import IO
 
 from envtool import process
-from envtool.files import CHUNK
+from envtool.files import BUILD_DATE, CHUNK
 from envtool.lock.target import WheelTarget
 from envtool.store.debs import root_members
 from envtool.store.uv import offline_variables, uv_command
 
-BUILD_DATE = 1_577_836_800
-"""2020-01-01, the time of every file that envtool puts in an image."""
 UV_TIMEOUT = 3600
 
 _DOCUMENTATION = re.compile(r"usr/share/(doc|info|locale|man)/")
@@ -45,6 +43,7 @@ def write_wheels(wheels: Collection[Path], target: WheelTarget, venv: Path, outp
     if wheels:
         install_wheels(wheels, staging, log, uv_cache, *target.uv_options)
     with _new_tar(output) as tar:
+        _add_installed(tar, staging, str(venv).lstrip("/"), target.python)  # or it would get the time of the build
         for path in _tree(staging):
             if path not in scaffolding:
                 name = _for_python(target.python, str(path.relative_to(staging)))

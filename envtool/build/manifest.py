@@ -19,11 +19,20 @@ class Manifest:
     expected_fallbacks: tuple[str, ...]
     toolkit: str
     """Such as `cann=8.0.0`: what the host's driver must suit."""
+    drivers: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, recipe: Recipe) -> Manifest:
         toolkit = " ".join(f"{name}={recipe.stack[name]}" for name in ("cann", "cuda") if name in recipe.stack)
-        return cls(recipe.name, recipe.device, recipe.chip, recipe.required_suites, recipe.expected_fallbacks, toolkit)
+        return cls(
+            recipe.name,
+            recipe.device,
+            recipe.chip,
+            recipe.required_suites,
+            recipe.expected_fallbacks,
+            toolkit,
+            recipe.drivers,
+        )
 
     @classmethod
     def from_labels(cls, labels: Mapping[str, str]) -> Manifest | None:
@@ -36,6 +45,7 @@ class Manifest:
             tuple(labels.get("envtool.suites", "").split()),
             tuple(labels.get("envtool.expected-fallbacks", "").split()),
             labels.get("envtool.toolkit", ""),
+            tuple(labels.get("envtool.drivers", "").split()),
         )
 
     @property
@@ -48,6 +58,7 @@ class Manifest:
             "envtool.device": self.device,
             "envtool.chip": self.chip,
             "envtool.toolkit": self.toolkit,
+            "envtool.drivers": " ".join(self.drivers),
             "envtool.suites": " ".join(self.suites),
             "envtool.expected-fallbacks": " ".join(self.expected_fallbacks),
         }

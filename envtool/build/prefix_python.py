@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import glob
+from pathlib import Path
+
 from envtool.errors import EnvtoolError, InputError, ResolveError
 from envtool.files import fingerprint, write_atomically
 from envtool.host.pythons import Interpreter, interpreter, interpreters
@@ -21,7 +24,7 @@ def choose_python(workspace: Workspace, recipe: Recipe, lock: Lock, named: str |
             failures.append(f"{python.executable} is not a CPython 3.8 or later for {lock.platform}")
             continue
         try:
-            return python, _lock_for(workspace, recipe, lock, WheelTarget(lock.platform, python.version, python.glibc))
+            return python, lock_for(workspace, recipe, lock, WheelTarget(lock.platform, python.version, python.glibc))
         except ResolveError as error:
             failures.append(error.message)
     raise (InputError if named else EnvtoolError)(
@@ -30,14 +33,14 @@ def choose_python(workspace: Workspace, recipe: Recipe, lock: Lock, named: str |
     )
 
 
-def _lock_for(workspace: Workspace, recipe: Recipe, lock: Lock, target: WheelTarget) -> Lock:
+def lock_for(workspace: Workspace, recipe: Recipe, lock: Lock, target: WheelTarget) -> Lock:
     if target.python == lock.target.python and all(target.best([entry.file]) for entry in lock.of_kind("wheel")):
         return lock
-    origin = fingerprint(lock.dumps())[:12]
-    path = (
-        own_folder(workspace)
-        / f"{recipe.name}.{lock.platform.arch}.py{target.python}-glibc{target.glibc}.{origin}.lock"
-    )
+    path = derived_path(workspace, recipe, lock, target)
+    # One that came in a bundle was derived for an older glibc than this machine's.
+    for other in sorted(path.parent.glob(glob.escape(path.name).replace(f"glibc{target.glibc}.", "glibc*."))):
+        if not path.exists() and all(target.best([entry.file]) for entry in read_lock(other).of_kind("wheel")):
+            path = other
     if not path.exists():
         write_atomically(path, derive(workspace, recipe, lock, target).dumps())
     derived = read_lock(path)
@@ -50,3 +53,8 @@ def _lock_for(workspace: Workspace, recipe: Recipe, lock: Lock, target: WheelTar
         f"{'which differs in ' + ', '.join(moved) if moved else 'with the same versions'}: {path}"
     )
     return derived
+
+
+def derived_path(workspace: Workspace, recipe: Recipe, lock: Lock, target: WheelTarget) -> Path:
+    python, origin = f"py{target.python}-glibc{target.glibc}", fingerprint(lock.dumps())[:12]
+    return own_folder(workspace) / f"{recipe.name}.{lock.platform.arch}.{python}.{origin}.lock"

@@ -13,11 +13,17 @@ from envtool.build.environment import Environment, Places, environment_of
 from envtool.build.manifest import Manifest
 from envtool.build.steps import installation_steps
 from envtool.catalog.tables import Catalog
+from envtool.files import BUILD_DATE
 from envtool.lock.model import Lock
 from envtool.platforms import Platform
 from envtool.recipe.model import Recipe
 
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+_SETTLE = (
+    r"{ find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o "
+    f"-newermt @{BUILD_DATE} -exec touch -hc -d @{BUILD_DATE} {{}} + 2>/dev/null || true; }}"
+)
+"""Docker's own image store cannot rewrite the times in a layer. The engine's read-only mounts refuse the touch."""
 
 
 def render(template: str, **values: object) -> str:
@@ -38,12 +44,20 @@ def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock 
         environment=environment,
         steps=installation_steps(recipe, environment, base.kept if base else ()),
         kernel_folder=catalog.chip_family(recipe.chip).kernel_folder if recipe.chip else "",
-        labels=Manifest.of(recipe).labels(),
+        labels={**_standard_labels(recipe), **Manifest.of(recipe).labels()},
+        build_date=BUILD_DATE,
+        settle_command=_SETTLE,
     )
 
 
 def image_environment(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock | None) -> Environment:
     return environment_of(recipe, platform, lock.target.python if lock else recipe.python_version, Places(), catalog)
+
+
+def _standard_labels(recipe: Recipe) -> dict[str, str]:
+    stack = " ".join(f"{name}={version}" for name, version in recipe.stack.items())
+    labels = {"title": recipe.name, "description": recipe.description or stack, "base.name": recipe.base}
+    return {f"org.opencontainers.image.{name}": value for name, value in labels.items() if value}
 
 
 def _docker_word(text: object) -> str:

@@ -11,19 +11,30 @@ from envtool import api
 from envtool.build.image import BuiltImage
 from envtool.build.prefix import BuiltPrefix
 from envtool.cli import options
+from envtool.cli.display import Display
 from envtool.cli.output import print_findings, print_json
 from envtool.cli.smoke import device_option, print_report, timeout_option
 from envtool.findings import ranked
+from envtool.recipe.model import Recipe
 from envtool.settings import Settings, load_settings
 from envtool.smoke.report import SmokeReport
 
+_SETTINGS = ("engine", "builder", "accept_eula", "allow_incompatible", "offline")
+_ONLY_FOR_A_PREFIX = ("prefix", "python", "cann")
+
 
 @click.command("build")
-@options.recipe
-@options.platform
+@click.argument("recipes", nargs=-1, metavar="RECIPE...")
+@click.option("--platform", "platforms", metavar="P", multiple=True, help="linux/amd64, linux/arm64 or both.")
 @options.chip
 @options.engine
 @click.option("--tag", metavar="T", help="Default: envtool/RECIPE:CHIP-ARCH.")
+@click.option("--push", is_flag=True, help="Push it to the tag's registry, unless that has this very build.")
+@click.option("-o", "--output", metavar="FILE", type=Path, help="Write it as an OCI archive.")
+@click.option("--layer-cache", metavar="NAME", help="Take layers from this repository, and keep them there.")
+@click.option("--builder", metavar="B", help="Build on this buildx builder, which may be another machine.")
+@click.option("--verify-reproducible", is_flag=True, help="Build twice from nothing; exit 1 if the images differ.")
+@click.option("--bundle", metavar="FILE", type=Path, help="Build from `envtool bundle`'s file, with no network.")
 @click.option("--prefix", metavar="DIR", type=Path, help="Build a virtual environment in DIR, without engine or root.")
 @click.option("--python", metavar="EXE", help="The prefix's Python. Default: the lock's version, or another that fits.")
 @click.option("--cann", metavar="DIR", type=Path, help="Let the prefix reuse the CANN that is installed in DIR.")
@@ -37,47 +48,85 @@ from envtool.smoke.report import SmokeReport
 @options.offline
 @click.option("--no-cache", is_flag=True, help="Run every step again. Downloads are still reused.")
 @options.as_json
-def command(
-    recipe: str,
-    engine: str | None,
-    accept_eula: bool,
-    allow_incompatible: bool,
-    offline: bool,
-    smoke: bool,
-    device: str | None,
-    timeout: float,
-    as_json: bool,
-    **choices: Any,
-) -> int:
-    """Build RECIPE into an image, or into a prefix.
+def command(recipes: tuple[str, ...], bundle: Path | None, as_json: bool, **choices: Any) -> int:
+    """Build RECIPE into an image, or into a prefix. Several recipes share their downloads and layers.
 
     \b
     Examples:
       envtool build cann8.0-torch2.1 --chip 310p --accept-eula
       envtool build cpu-ort --prefix env --smoke
+      envtool build app.yaml --platform amd64,arm64 --tag registry.example.org/app:1 --push
     """
-    if device and not smoke:
-        raise click.UsageError("--device belongs with --smoke")
+    choices["platforms"] = [name for text in choices["platforms"] for name in text.split(",")]
+    _refuse_clashes(recipes, bundle, choices)
     display = options.show_progress()
-    settings = load_settings(
-        engine=engine, accept_eula=accept_eula, allow_incompatible=allow_incompatible, offline=offline
-    )
-    built = api.build(recipe, settings=settings, **choices)
-    if not as_json:
-        print_findings((finding for finding in built.findings if finding not in display.warned), err=True)
-        click.echo(_summary(built))
-    report = _smoke(built, device, timeout, settings) if smoke else None
+    settings = load_settings(**{name: choices.pop(name) for name in _SETTINGS})
+    if bundle:
+        opened = api.open_bundle(bundle, settings=settings)
+        if recipes and Path(recipes[0]).name.removesuffix(".yaml") != opened.recipe.name:
+            raise click.UsageError(f"{bundle} holds {opened.recipe.name}, not {recipes[0]}")
+        loaded, settings = [opened.recipe], opened.settings
+    else:
+        loaded = [api.load(name, chip=choices["chip"], settings=settings) for name in recipes]
+    results = [_build(recipe, dict(choices), settings, display, as_json) for recipe in loaded]
     if as_json:
-        findings = ranked([*(report.findings if report else ()), *built.findings, *display.warned])
-        smoke_keys = (
-            {"status": report.as_json()["status"], "checks": report.as_json()["checks"], "smoke": report.as_json()}
-            if report
-            else {}
+        findings = [finding for result in results for finding in result["findings"]]
+        print_json({"builds": results, "findings": findings} if results[1:] else results[0])
+    return int(any(result.get("status") == "fail" for result in results))
+
+
+def _refuse_clashes(recipes: tuple[str, ...], bundle: Path | None, choices: dict[str, Any]) -> None:
+    def given(*names: str) -> bool:
+        return any(choices[name] for name in names)
+
+    clashes = {
+        "name a RECIPE, or a --bundle": not (recipes or bundle),
+        "--device belongs with --smoke": given("device") and not given("smoke"),
+        "--tag, --output, --prefix, --source and --bundle take one recipe": (
+            recipes[1:] and (bundle or given("tag", "output", "prefix", "sources"))
+        ),
+        "a prefix is for this machine, and is neither pushed nor an archive": (
+            given(*_ONLY_FOR_A_PREFIX) and (given("push", "output") or choices["platforms"][1:])
+        ),
+        "--smoke tests one local image, so build first and push afterwards": (
+            given("smoke") and (given("push") or choices["platforms"][1:])
+        ),
+    }
+    for message in (message for message, is_clash in clashes.items() if is_clash):
+        raise click.UsageError(message)
+
+
+def _build(
+    recipe: Recipe, choices: dict[str, Any], settings: Settings, display: Display, as_json: bool
+) -> dict[str, Any]:
+    smoke, device, timeout = (choices.pop(name) for name in ("smoke", "device", "timeout"))
+    builds: list[BuiltImage | BuiltPrefix]
+    if choices["push"] or choices["output"] or choices["platforms"][1:]:
+        published = api.publish(
+            recipe, settings=settings, **{k: v for k, v in choices.items() if k not in _ONLY_FOR_A_PREFIX}
         )
-        print_json({**vars(built), **smoke_keys, "findings": [finding.as_json() for finding in findings]})
-    elif report:
-        print_report(report)
-    return int(report is not None and not report.passed)
+        builds = list(published.images.values())
+        digests = {platform: built.digest for platform, built in published.images.items()}
+        more = {"image": published.image, "digests": digests, "pushed": published.pushed, "output": published.output}
+        lines = [
+            f"{verb} {place}" for verb, place in (("Pushed", published.pushed), ("Wrote", published.output)) if place
+        ]
+    else:
+        platform = next(iter(choices.pop("platforms")), None)
+        wanted = {key: value for key, value in choices.items() if key not in ("push", "output")}
+        builds, more, lines = [api.build(recipe, platform=platform, settings=settings, **wanted)], {}, []
+    findings = [finding for built in builds for finding in built.findings]
+    if not as_json:
+        print_findings((finding for finding in ranked(findings) if finding not in display.warned), err=True)
+        click.echo("\n".join([*map(_summary, builds), *lines]))
+    result = {**vars(builds[0]), **more, "up_to_date": all(built.up_to_date for built in builds)}
+    if smoke:
+        report = _smoke(builds[0], device, timeout, settings)
+        findings[:0] = report.findings
+        result.update({key: report.as_json()[key] for key in ("status", "checks")}, smoke=report.as_json())
+        if not as_json:
+            print_report(report)
+    return {**result, "findings": [finding.as_json() for finding in ranked([*findings, *display.warned])]}
 
 
 def _smoke(built: BuiltImage | BuiltPrefix, device: str | None, timeout: float, settings: Settings) -> SmokeReport:

@@ -1,32 +1,39 @@
 from __future__ import annotations
 
-from pathlib import Path
-
 import click
 
 from envtool import api
 from envtool.cli import options
 from envtool.cli.output import print_json, print_table
+from envtool.settings import load_settings
+
+_MOST_FILES = 40
 
 
 @click.command("diff")
-@click.argument("a", type=Path)
-@click.argument("b", type=Path)
+@click.argument("a")
+@click.argument("b")
+@click.option("--all", "every_file", is_flag=True, help=f"List every file, and not only the first {_MOST_FILES}.")
+@options.engine
 @options.as_json
-def command(a: Path, b: Path, as_json: bool) -> int:
-    """What differs between two host files from `envtool doctor --json`. Exits 1 if anything does.
+def command(a: str, b: str, every_file: bool, engine: str | None, as_json: bool) -> int:
+    """What differs between two images, two locks, or two host files from `doctor --json`. Exits 1 if anything does.
+
+    An image is a local one's name, or an archive.
 
     \b
-    Example:
+    Examples:
+      envtool diff team/app:1 team/app:2
       envtool diff works.json fails.json
     """
-    differences = api.diff(a, b)
+    options.show_progress()
+    differences = api.diff(a, b, settings=load_settings(engine=engine))
     if as_json:
         print_json({"differences": [{"key": key, "a": left, "b": right} for key, (left, right) in differences.items()]})
-    elif differences:
-        print_table(
-            [(key, " -> ".join("(none)" if v is None else str(v) for v in pair)) for key, pair in differences.items()]
-        )
-    else:
-        click.echo("They are the same.")
+        return int(bool(differences))
+    left_out = set() if every_file else set([key for key in differences if key.startswith("file:")][_MOST_FILES:])
+    shown = {key: pair for key, pair in differences.items() if key not in left_out}
+    print_table([(key, " -> ".join("(none)" if v is None else str(v) for v in pair)) for key, pair in shown.items()])
+    if left_out or not differences:
+        click.echo(f"And {len(left_out)} more files; --all lists them." if left_out else "They are the same.")
     return int(bool(differences))

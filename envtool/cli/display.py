@@ -61,6 +61,38 @@ class Display(Listener):
         return question in self._accepted
 
 
+class FoldingDisplay(Display):
+    """For GitHub's and GitLab's logs, which fold what lies between two marks. GitHub's folds cannot nest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_open = False
+
+    @contextmanager
+    def step(self, title: str) -> Iterator[None]:
+        if self._is_open:
+            with super().step(title):
+                yield
+            return
+        title, name, began = " ".join(title.split()), f"envtool_{time.monotonic_ns()}", time.monotonic()
+        is_github = bool(os.environ.get("GITHUB_ACTIONS"))
+        self._mark(
+            f"::group::{title}"
+            if is_github
+            else f"\x1b[0Ksection_start:{time.time():.0f}:{name}[collapsed=true]\r\x1b[0K{title}"
+        )
+        self._is_open = True
+        try:
+            yield
+            self.note(f"took {time.monotonic() - began:.0f} s")
+        finally:  # so that an error stands outside the fold
+            self._is_open = False
+            self._mark("::endgroup::" if is_github else f"\x1b[0Ksection_end:{time.time():.0f}:{name}\r\x1b[0K")
+
+    def _mark(self, text: str) -> None:
+        click.echo(redact(text), file=sys.stderr, color=True)
+
+
 class TerminalDisplay(Display):
     def __init__(self) -> None:
         super().__init__()
@@ -118,4 +150,6 @@ def _new_progress() -> Progress:
 
 
 def new_display() -> Display:
+    if os.environ.get("GITHUB_ACTIONS") or os.environ.get("GITLAB_CI"):
+        return FoldingDisplay()
     return TerminalDisplay() if sys.stderr.isatty() and not os.environ.get("CI") else Display()

@@ -30,7 +30,10 @@ _COMMANDS = {
     "run": "A container with the right devices and mounts.",
     "doctor": "What is wrong with this machine or environment.",
     "diagnose": "The cause behind a log.",
-    "diff": "What differs between two machines.",
+    "diff": "What differs between two images, locks or machines.",
+    "bundle": "Pack a recipe for a server with no network.",
+    "export": "An SBOM, a pipeline, or files for Kubernetes and Compose.",
+    "report": "Merge the smoke reports of many machines.",
     "cache": "List, add to and prune the cache.",
     "config": "The settings in force.",
 }

@@ -35,6 +35,10 @@ class BuildRequest:
     stage: str = ""
     no_cache: bool = False
     labels: tuple[str, ...] = ()
+    layer_cache: str = ""
+    """A repository to take layers from, and to keep them in."""
+    cache_name: str = ""
+    is_cache_insecure: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,19 @@ class Engine(abc.ABC):
     platform: Platform
     storage: Path
     runtimes: tuple[str, ...] = ()
+    builder: str = ""
+    is_remote: bool = False
+
+    @property
+    @abc.abstractmethod
+    def has_stable_digests(self) -> bool: ...
 
     @abc.abstractmethod
-    def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
+    def build_options(self, request: BuildRequest) -> tuple[list[str], Mapping[str, str] | None]:
         """This engine's own options for `build`, and the environment to run it in."""
+
+    @abc.abstractmethod
+    def push_options(self, *, insecure: bool) -> list[str]: ...
 
     @abc.abstractmethod
     def gpu_options(self, gpus: Sequence[str]) -> list[str]:
@@ -61,9 +74,13 @@ class Engine(abc.ABC):
         """What makes the files that a container writes into a mount belong to this user."""
 
     def build(self, request: BuildRequest, log: Path) -> None:
-        options, env = self.build_options()
+        self._build(request, log)
+
+    def _build(self, request: BuildRequest, log: Path, *more: str) -> None:
+        options, env = self.build_options(request)
+        options += more
         # Before 20.10, Docker takes --platform only in experimental mode.
-        options += [f"--platform={request.platform}"] if request.platform is not self.platform else []
+        options += [f"--platform={request.platform}"] if request.platform is not self.platform or self.builder else []
         options += [f"--target={request.stage}"] if request.stage else []
         options += ["--no-cache"] if request.no_cache else []
         options += [f"--label={label}" for label in request.labels]
@@ -77,6 +94,15 @@ class Engine(abc.ABC):
             request.context,
         ]
         process.run_logged(f"{self.name} build", command, log=log, timeout=BUILD_TIMEOUT, env=env)
+
+    def push(self, tag: str, log: Path, *, insecure: bool) -> None:
+        command = [self.name, "push", *self.push_options(insecure=insecure), tag]
+        process.run_logged(f"{self.name} push", command, log=log, timeout=BUILD_TIMEOUT)
+
+    def save(self, image: str, output: Path, log: Path) -> None:
+        process.run_logged(
+            f"{self.name} save", [self.name, "save", f"--output={output}", image], log=log, timeout=BUILD_TIMEOUT
+        )
 
     def image(self, reference: str) -> Image | None:
         """A local image. Nothing is ever pulled."""

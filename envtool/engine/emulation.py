@@ -27,7 +27,7 @@ def smallest_program(platform: Platform) -> bytes:
 
 
 def require_platform(engine: Engine, platform: Platform, scratch: Path, log: Path) -> None:
-    if platform is engine.platform:
+    if platform is engine.platform and not engine.builder:
         return
     unique = uuid.uuid4().hex  # a cached step would prove nothing
     (scratch / "true").write_bytes(smallest_program(platform))

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from envtool import process
-from envtool.engine.base import Engine
-from envtool.errors import NoEngineError
+from envtool.engine.base import BuildRequest, Engine
+from envtool.errors import InputError, NoEngineError
+from envtool.files import BUILD_DATE
 from envtool.platforms import Platform
 
 
@@ -24,11 +25,27 @@ class Podman(Engine):
         if not result.ok:
             raise NoEngineError(result.complaint)
         info = json.loads(result.stdout)
-        return cls(info["version"]["Version"], Platform.parse(info["host"]["arch"]), Path(info["store"]["graphRoot"]))
+        platform, storage = Platform.parse(info["host"]["arch"]), Path(info["store"]["graphRoot"])
+        return cls(info["version"]["Version"], platform, storage, is_remote=bool(info["host"].get("serviceIsRemote")))
 
-    def build_options(self) -> tuple[list[str], Mapping[str, str] | None]:
+    @property
+    def has_stable_digests(self) -> bool:
+        return True
+
+    def build_options(self, request: BuildRequest) -> tuple[list[str], Mapping[str, str] | None]:
+        if self.builder:
+            raise InputError("--builder names a buildx builder", "For a remote Podman, set CONTAINER_HOST.")
         # Podman would hand the proxy variables, password included, to every step.
-        return ["--layers", "--http-proxy=false"], None
+        options = ["--layers", "--http-proxy=false", f"--timestamp={BUILD_DATE}"]
+        options += ["--identity-label=false"] if "--identity-label" in self.call("build", "--help").stdout else []
+        if request.layer_cache:
+            options += [f"--cache-from={request.layer_cache}", f"--cache-to={request.layer_cache}"]
+            options += self.push_options(insecure=request.is_cache_insecure)
+        # Newer releases refuse --timestamp beside this variable.
+        return options, {name: value for name, value in os.environ.items() if name != "SOURCE_DATE_EPOCH"}
+
+    def push_options(self, *, insecure: bool) -> list[str]:
+        return ["--tls-verify=false"] if insecure else []
 
     def gpu_options(self, gpus: Sequence[str]) -> list[str]:
         # Podman 4 accepts --gpus and ignores it: https://github.com/containers/podman/issues/19330

@@ -42,14 +42,14 @@ def resolve_wheels(
     entries = [
         replace(from_vendor[name], layer=layers[name])
         if name in from_vendor
-        else _entry(workspace, name, package, layers[name], target)
+        else entry_of(workspace, name, package, layers[name], target)
         for name, package in packages.items()
         if name not in compiled
     ]
     return sorted(entries, key=lambda entry: (LAYERS["wheel"].index(entry.layer), entry.name))
 
 
-def _entry(workspace: Workspace, name: str, package: Package, layer: str, target: WheelTarget) -> Entry:
+def entry_of(workspace: Workspace, name: str, package: Package, layer: str, target: WheelTarget) -> Entry:
     if not (file := target.best(package.wheels)):
         raise ResolveError(f"{name} {package.version} has no wheel for {target}")
     offer = package.wheels[file]

@@ -46,9 +46,9 @@ KEYS = (
 
 
 class RecipeLoader:
-    def __init__(self, catalog: Catalog, user_folders: Sequence[Path] = ()) -> None:
+    def __init__(self, catalog: Catalog, user_folders: Sequence[Path] = (), bundled: Path | None = None) -> None:
         self._catalog = catalog
-        self._folders = (*user_folders, shipped.RECIPES)
+        self._folders = (*user_folders, shipped.RECIPES, *filter(None, [bundled]))
         self._loaded: dict[Path, Recipe] = {}
 
     def paths(self) -> dict[str, Path]:

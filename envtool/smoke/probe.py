@@ -26,7 +26,7 @@ from envtool.smoke.targets import Mount, Placement, Target
 _FIRST_LINES, _LAST_LINES = 10_000, 10_000
 _HEARTBEAT = 0.5
 # The probes arrive on standard input, which needs no mount and so also works with SELinux or a remote engine.
-_BOOTSTRAP = """\
+BOOTSTRAP = """\
 import io, os, sys, tempfile, zipfile
 os.chdir(tempfile.mkdtemp(dir="."))
 zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read())).extractall("envtool_probes")
@@ -64,6 +64,10 @@ class ProbeRun:
             self._notable[self._last[0]] = None
         (self._first if len(self._first) < _FIRST_LINES else self._last).append(line[:4000])
 
+    def add_event(self, event: dict[str, Any], *, is_late: bool) -> None:
+        if not (is_late and event["event"] in ("start", "result", "end")):  # what the interrupt does is no result
+            self.events.append(event)
+
     def of_kind(self, kind: str) -> list[dict[str, Any]]:
         return [event for event in self.events if event["event"] == kind]
 
@@ -78,12 +82,12 @@ def run_probe(
     target: Target, probe: Probe, placement: Placement, timeout: float, log: Path, stop: threading.Event | None = None
 ) -> ProbeRun:
     """Setting `stop` ends it from another thread."""
-    with target.launch(["-u", "-c", _BOOTSTRAP], placement, probe.mounts) as launch:
+    with target.launch(["-u", "-c", BOOTSTRAP], placement, probe.mounts) as launch:
         job = {"probe": probe.module, "device": placement.kind, "cards": launch.indexes, "timeout": timeout}
         command = [*launch.command, json.dumps({**job, "options": probe.options})]
         with (
             log.open("a", encoding="utf-8", buffering=1) as file,
-            Child(command, cwd=launch.cwd, stdin=_probes()) as child,
+            Child(command, cwd=launch.cwd, stdin=probes_archive()) as child,
         ):
             reader = _Reader(child, probe, str(placement), file, stop or threading.Event())
             try:
@@ -119,7 +123,7 @@ class _Reader:
                 listener().activity(f"{self._place} {self._stage}, {time.monotonic() - self._since:.0f} s")
 
     def _take(self, stream: str, line: str) -> None:
-        event = json.loads(line.removeprefix(PREFIX)) if stream == "stdout" and line.startswith(PREFIX) else {}
+        event = event_in(line) if stream == "stdout" else {}
         if event.get("event") == "file":
             self.run.files.setdefault(event["name"], bytearray()).extend(base64.b64decode(event["piece"]))
             return
@@ -128,17 +132,22 @@ class _Reader:
             self.run.add_line(line)
             if self._probe.shows_output:
                 listener().note(line)
-        # What the interrupt itself makes of a stage is no result.
-        elif event and not (self.is_late and event["event"] in ("start", "result", "end")):
-            self.run.events.append(event)
+        elif event:
+            self.run.add_event(event, is_late=self.is_late)
             if event["event"] == "start":
                 self._stage, self._since = event["name"], time.monotonic()
 
 
 @cache
-def _probes() -> bytes:
-    content = io.BytesIO()
+def probes_archive() -> bytes:
+    """Python can also run it as it is, as a Kubernetes Job does."""
+    content, folder = io.BytesIO(), Path(__file__).parent / "probes"
     with zipfile.ZipFile(content, "w") as archive:
-        for path in filter(Path.is_file, (Path(__file__).parent / "probes").iterdir()):
-            archive.writestr(path.name, path.read_bytes())
+        for path in filter(Path.is_file, sorted(folder.iterdir())):
+            name = "__main__.py" if path.name == "pod.py" else path.name
+            archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
     return content.getvalue()
+
+
+def event_in(line: str) -> dict[str, Any]:
+    return json.loads(line.removeprefix(PREFIX)) if line.startswith(PREFIX) else {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -74,6 +75,7 @@ class SmokeReport:
     cards: tuple[Card, ...] = ()
     measurements: Mapping[str, Any] = field(default_factory=dict)
     """Of the user's model or program."""
+    node: str = field(default_factory=lambda: os.uname().nodename)
 
     @property
     def passed(self) -> bool:
@@ -85,6 +87,7 @@ class SmokeReport:
         return {
             "format": FORMAT,
             "status": "pass" if self.passed else "fail",
+            "node": self.node,
             "target": self.target,
             "device": self.device,
             "checks": [asdict(check) for check in self.checks],

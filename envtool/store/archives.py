@@ -16,10 +16,8 @@ from pathlib import Path
 from typing import IO, Literal
 
 from envtool.errors import EnvtoolError
-from envtool.files import CHUNK
+from envtool.files import BUILD_DATE, CHUNK
 from envtool.text import decode
-
-_DATE = 1_577_836_800
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def _write_members(archive: Path, draft: Path) -> None:
                 shutil.copyfileobj(member.content, file, CHUNK)
             path.chmod(0o755 if member.executable else 0o644)
             # With one time for all, make regenerates nothing, and ccache does not find a header too new to trust.
-            os.utime(path, (_DATE, _DATE))
+            os.utime(path, (BUILD_DATE, BUILD_DATE))
         elif member.kind == "copy":
             shutil.copy2(draft / _inside(member.target, archive), path)
         elif member.kind == "link":
@@ -89,7 +87,7 @@ def pack(folder: Path, output: Path) -> None:
     with tarfile.open(output, "w", format=tarfile.GNU_FORMAT, encoding="utf-8") as tar:
         for path in walk(folder):
             member = tarfile.TarInfo(f"source/{path.relative_to(folder)}")
-            member.mtime, member.mode = _DATE, 0o755 if path.lstat().st_mode & 0o100 else 0o644
+            member.mtime, member.mode = BUILD_DATE, 0o755 if path.lstat().st_mode & 0o100 else 0o644
             if path.is_symlink():
                 member.type, member.linkname = tarfile.SYMTYPE, os.readlink(path)
                 tar.addfile(member)

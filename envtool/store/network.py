@@ -52,15 +52,22 @@ class Network:
         return found
 
     def get(self, url: str, headers: Mapping[str, str]) -> requests.Response:
+        return self.request("GET", url, headers)
+
+    def request(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None = None, *, trusted: bool = False
+    ) -> requests.Response:
         import requests  # slow to import, and most commands never get here
 
         parts = urlsplit(url)
-        trusted = bool({parts.hostname, f"{parts.hostname}:{parts.port}"} & set(self.index.trusted_hosts))
+        trusted = trusted or bool({parts.hostname, f"{parts.hostname}:{parts.port}"} & set(self.index.trusted_hosts))
         if trusted:
             warnings.filterwarnings("ignore", "Unverified HTTPS request")
         use_proxy = self._proxy and not requests.utils.should_bypass_proxies(url, no_proxy=None)
-        return requests.get(
+        return requests.request(
+            method,
             url,
+            data=body,
             headers={"User-Agent": f"envtool/{__version__}", "Accept-Encoding": "identity", **headers},
             auth=self._credentials(parts.scheme, parts.hostname, parts.port),
             proxies={"http": self._proxy, "https": self._proxy} if use_proxy else None,

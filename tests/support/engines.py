@@ -35,7 +35,7 @@ def _short_folder():
 
 
 @contextmanager
-def docker(programs, *, refuse_clone3=False):
+def docker(programs, *, refuse_clone3=False, containerd_store=False):
     """Yield the variables that lead to a new daemon."""
     with _short_folder() as folder:
         variables = {
@@ -47,6 +47,7 @@ def docker(programs, *, refuse_clone3=False):
         plugins = {"cliPluginsExtraDirs": [f"{programs}/usr/libexec/docker/cli-plugins"]}
         (folder / "config.json").write_text(json.dumps(plugins))
         settings = {"data-root": f"{folder}/data", "exec-root": f"{folder}/run", "pidfile": f"{folder}/pid"}
+        settings["features"] = {"containerd-snapshotter": containerd_store}
         if refuse_clone3:
             rules = {"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [{"names": ["clone3"], "action": "SCMP_ACT_ERRNO"}]}
             (folder / "seccomp.json").write_text(json.dumps(rules))

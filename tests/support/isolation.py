@@ -17,6 +17,8 @@ def is_users_own(name):
     return name.startswith(("ENVTOOL_", "ASCEND_", "DOCKER_")) or name in (
         "VIRTUAL_ENV",
         "CONDA_PREFIX",
+        "GITHUB_ACTIONS",
+        "GITLAB_CI",
         "LC_ALL",
         "LC_MESSAGES",
     )

@@ -14,6 +14,7 @@ set -eu
 # The installer calls pip3 for wheels of its own. It needs no index, and no pip setting may redirect it.
 unset "${!PIP_@}"
 export PIP_NO_INDEX=1 PIP_CONFIG_FILE=/dev/null PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_CACHE_DIR=1
+export PYTHONDONTWRITEBYTECODE=1
 
 mkdir -p "$root"
 if [[ $installer == *.tar.gz ]]; then # MindSpore Lite's converter comes as a plain archive

@@ -4,6 +4,7 @@
 set -eu
 umask 0022
 export DEBIAN_FRONTEND=noninteractive PATH=/usr/sbin:/usr/bin
+export SOURCE_DATE_EPOCH=1577836800 PYTHONDONTWRITEBYTECODE=1 PYTHONHASHSEED=0 # bytecode then holds no time
 folder=$(realpath "$1")
 
 find "$folder" -name '*.deb' | sort | xargs --no-run-if-empty \

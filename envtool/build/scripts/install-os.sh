@@ -5,6 +5,7 @@ set -eu
 umask 0022
 cd "$1"
 export DEBIAN_FRONTEND=noninteractive PATH=/usr/sbin:/usr/bin
+export SOURCE_DATE_EPOCH=1577836800 PYTHONDONTWRITEBYTECODE=1 PYTHONHASHSEED=0 # bytecode then holds no time
 
 cat >/etc/dpkg/dpkg.cfg.d/envtool <<'END'
 force-unsafe-io

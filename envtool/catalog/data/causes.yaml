@@ -825,3 +825,18 @@
   fix: Release its models before the program ends, or end with os._exit(0) once the results are written.
   summary_zh: 推理正常，但框架在 Python 退出时崩溃或挂起。
   fix_zh: 在程序结束前释放模型，或在写出结果后用 os._exit(0) 退出。
+- id: not-reproducible
+  summary: Two builds of one lock gave different images.
+  fix: See which step writes the files that differ. An installer that records the time is the usual cause.
+  summary_zh: 同一个锁文件的两次构建得到了不同的镜像。
+  fix_zh: 查看是哪一步写入了有差异的文件，常见原因是安装程序记录了时间。
+- id: digest-not-stable
+  summary: This builder gives the same content each time, but not the same digest.
+  fix: Compare images with `envtool diff`, or build with Podman, or with Docker 24 or later and buildx.
+  summary_zh: 此构建器每次得到的内容相同，但镜像摘要不同。
+  fix_zh: 用 `envtool diff` 比较镜像，或改用 Podman，或带 buildx 的 Docker 24 及以上版本。
+- id: vendor-software-pushed
+  summary: The image holds Huawei's software, whose licence may not let you pass it on.
+  fix: Push it only to a registry that is private to your organisation.
+  summary_zh: 镜像中含有华为的软件，其许可可能不允许再分发。
+  fix_zh: 只推送到本组织的私有镜像仓库。

@@ -1,0 +1,141 @@
+"""Bundle on a connected machine, and open the bundle on one that is not."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envtool import __version__
+from envtool.api.checking import require_compatible
+from envtool.api.locking import fetch_all, fetch_sources
+from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
+from envtool.build.prefix_python import derived_path, lock_for
+from envtool.bundle import archive
+from envtool.bundle.tool import tool_wheels
+from envtool.errors import InputError
+from envtool.files import locked, remove
+from envtool.lock.fetch import fetch, selected
+from envtool.lock.model import Entry
+from envtool.lock.places import own_folder
+from envtool.lock.target import WheelTarget
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.recipe import values
+from envtool.recipe.model import Recipe
+from envtool.recipe.writer import write_recipe
+from envtool.settings import Settings, load_settings
+from envtool.source.builder import builder_recipe
+from envtool.store.space import require_space
+from envtool.workspace import Workspace
+
+_OLDEST_GLIBC = "2.28"
+"""That of openEuler 20.03."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    path: Path
+    platform: Platform
+    files: int
+
+
+@dataclass(frozen=True)
+class OpenBundle:
+    recipe: Recipe
+    settings: Settings
+    """Offline, and with the bundle's catalogue rows."""
+
+
+def bundle(
+    recipe: RecipeLike,
+    output: Path | str,
+    *,
+    platform: Platform | str | None = None,
+    chip: str | None = None,
+    pythons: Sequence[str] = (),
+    settings: Settings | None = None,
+) -> Bundle:
+    """Pack all that a build needs. `pythons` adds the wheels for a prefix on those versions.
+
+    The platform is by default the recipe's first, since this machine is not the one that will build.
+    """
+    workspace, recipe = opened(recipe, chip, settings)
+    platform, output = platform_for(recipe, platform or recipe.platforms[0]), absolute(output)
+    try:
+        targets = [WheelTarget(platform, values.python_version(text), _OLDEST_GLIBC) for text in pythons]
+    except ValueError as error:
+        raise InputError(f"--python: {error}") from None
+    require_compatible(workspace, recipe, platform)
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"{output} is a folder, or lies in one that is not there")
+    if output.exists():
+        with archive.reading(output):  # only a bundle is replaced
+            pass
+    with workspace.cache.in_use(), workspace.cache.scratch() as scratch:
+        folder, files = scratch / "recipe", dict[Entry, Path]()
+        write_recipe(replace(recipe, platforms=(platform,)), folder)
+        if recipe.compile:
+            sources, source_files = fetch_sources(workspace, recipe)
+            (folder / sources.path.name).write_text(sources.lock.dumps(), encoding="utf-8")
+            files.update(source_files)
+            files.update(_add_locks(workspace, builder_recipe(workspace, recipe, platform), platform, targets, folder))
+        files.update(_add_locks(workspace, recipe, platform, targets, folder))
+        for number, rows in enumerate(path for path in workspace.settings.catalog_path if path.is_dir()):
+            shutil.copytree(rows, folder / f"{recipe.name}.files/catalog-{number}")
+        members = {f"tool/{path.name}": path for path in tool_wheels(workspace, platform, scratch)}
+        members.update({str(path.relative_to(scratch)): path for path in sorted(folder.rglob("*")) if path.is_file()})
+        members.update({f"files/{path.parent.name}/{path.name}": path for path in files.values()})
+        require_space(output.parent, sum(path.stat().st_size for path in members.values()), "the bundle")
+        with listener().step(f"Write {output}"):
+            archive.write(output, {"recipe": recipe.name, "platform": str(platform), "envtool": __version__}, members)
+    if recipe.base:
+        listener().note(f"The base {recipe.base} is not in the bundle. Bring it with the engine's `save` and `load`.")
+    return Bundle(output, platform, len(members))
+
+
+def _add_locks(
+    workspace: Workspace, recipe: Recipe, platform: Platform, targets: Sequence[WheelTarget], folder: Path
+) -> dict[Entry, Path]:
+    lock, files = fetch_all(workspace, recipe, platform, check=False)
+    # A file that is trusted on first use here, or that stands in for its zip, must be the very same one there.
+    used = {(entry.kind, entry.name, entry.chip): entry for entry in files}
+    lock = replace(lock, entries=tuple(used.get((e.kind, e.name, e.chip), e) for e in lock.entries))
+    (folder / f"{recipe.name}.{platform.arch}.lock").write_text(lock.dumps(), encoding="utf-8")
+    for target in targets:
+        derived = lock_for(workspace, recipe, replace(lock, base=None), target)
+        entries = [entry for entry in selected(workspace, recipe, derived) if entry.kind == "wheel"]
+        wheels = fetch(workspace, derived, entries)
+        derived = replace(derived, entries=(*wheels, *lock.of_kind("installer")))
+        name = derived_path(workspace, recipe, replace(lock, base=None), target).name
+        (folder / "derived").mkdir(exist_ok=True)
+        (folder / "derived" / name).write_text(derived.dumps(), encoding="utf-8")
+        files.update(wheels)
+    return files
+
+
+def open_bundle(path: Path | str, *, settings: Settings | None = None) -> OpenBundle:
+    """Verify it, and put its files into the cache. From then on its recipe is known here by name."""
+    workspace = Workspace(settings or load_settings())
+    home = workspace.settings.bundled_recipes
+    with workspace.cache.in_use(), workspace.cache.scratch() as scratch, archive.reading(Path(path)) as reader:
+        require_space(workspace.cache.root, Path(path).stat().st_size, "the bundle's files")
+        with listener().step(f"Verify {path}"):
+            for member, file in reader.members(scratch):
+                if member.name.startswith("files/"):
+                    workspace.cache.adopt(file, member.sha256, member.name.rpartition("/")[2])
+                elif member.name.startswith("recipe/"):
+                    (scratch / member.name).parent.mkdir(parents=True, exist_ok=True)
+                    file.replace(scratch / member.name)
+        if len(recipes := list(scratch.glob("recipe/*.yaml"))) != 1:
+            raise InputError(f"{path}: holds no recipe")
+        with locked(home.with_suffix(".lock")):
+            for entry in (*scratch.glob("recipe/derived/*"), *scratch.glob("recipe/*.*")):
+                target = (own_folder(workspace) if entry.parent.name == "derived" else home) / entry.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                remove(target)
+                shutil.move(entry, target)
+    rows = sorted((home / f"{recipes[0].stem}.files").glob("catalog-*"))
+    settings = replace(workspace.settings, offline=True, catalog_path=(*rows, *workspace.settings.catalog_path))
+    return OpenBundle(Workspace(settings).recipes.load(home / recipes[0].name), settings)

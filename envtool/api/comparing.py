@@ -1,0 +1,75 @@
+"""Diff."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from envtool.build import contents
+from envtool.build.contents import Contents
+from envtool.build.reproduce import image_contents
+from envtool.documents import read_text
+from envtool.engine.find import require_image
+from envtool.errors import InputError
+from envtool.host.facts import read_host_file
+from envtool.lock.model import read_lock
+from envtool.progress import listener
+from envtool.settings import Settings, load_settings
+from envtool.text import counted
+from envtool.workspace import Workspace
+
+_VOLATILE = ("format", "findings", "hardware", "engine.free_space")
+
+
+def diff(one: Path | str, other: Path | str, *, settings: Settings | None = None) -> dict[str, tuple[Any, Any]]:
+    """What differs between two images, two locks or two host files, by key. None stands for what one of them lacks."""
+    kinds = [_kind_of(str(each)) for each in (one, other)]
+    if kinds[0] != kinds[1]:
+        raise InputError(f"{one} is {kinds[0]}, and {other} is {kinds[1]}", "Compare two of a kind.")
+    workspace = Workspace(settings or load_settings())
+    left, right = (_contents(workspace, str(each), kinds[0]) for each in (one, other))
+    if times := contents.other_times(left, right):
+        listener().note(f"{counted(len(times), 'file')} with another time, such as {times[0]}. Times are not compared.")
+    return contents.differences(left, right)
+
+
+def _kind_of(name: str) -> str:
+    if not os.path.exists(name):
+        if name.endswith((".json", ".lock", ".tar")) or name.startswith(("/", ".")):
+            raise InputError(f"there is no file {name}")
+        return "an image"
+    with suppress(OSError), open(name, "rb") as file:
+        if file.read(262).endswith(b"ustar"):
+            return "an image"
+    with suppress(ValueError, TypeError, RecursionError):
+        if "files" in json.loads(read_text(Path(name), limit=64 << 20)):
+            return "a lock"
+    return "a lock" if name.endswith(".lock") else "a host file"
+
+
+def _contents(workspace: Workspace, name: str, kind: str) -> Contents:
+    if kind == "a lock":
+        return contents.of_lock(read_lock(Path(name)))
+    if kind == "a host file":
+        values = dict(_flattened(read_host_file(Path(name)), ""))
+        return Contents(
+            {key: v for key, v in values.items() if not key.startswith(_VOLATILE) and ".holders" not in key}
+        )
+    if os.path.exists(name):
+        return contents.of_image(Path(name))
+    with workspace.cache.in_use():
+        return image_contents(require_image(name, workspace.settings.engine)[0], name, workspace.cache)
+
+
+def _flattened(value: Any, key: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        value = dict(enumerate(value))
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _flattened(item, f"{key}.{name}".lstrip("."))
+    elif value not in (None, "", []):
+        yield key, value

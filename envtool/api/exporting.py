@@ -1,0 +1,131 @@
+"""Export. Each function returns the text of a file."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import yaml
+
+from envtool import __version__
+from envtool.api.locking import lock_for_building
+from envtool.api.recipes import RecipeLike, load, opened, platform_for
+from envtool.api.running import run_command
+from envtool.build.image import plain_name, require_valid_tag
+from envtool.engine.registry import Reference
+from envtool.errors import InputError
+from envtool.export import containers, kubernetes, pipelines
+from envtool.export.sbom import sbom
+from envtool.lock.fetch import selected
+from envtool.lock.sources import Sources
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.settings import Settings, load_settings
+from envtool.smoke.request import DEFAULT_TIMEOUT
+
+
+def export_sbom(
+    recipe: RecipeLike,
+    *,
+    platform: Platform | str | None = None,
+    chip: str | None = None,
+    settings: Settings | None = None,
+) -> str:
+    workspace, recipe = opened(recipe, chip, settings)
+    with workspace.cache.in_use():
+        lock = lock_for_building(workspace, recipe, platform_for(recipe, platform))
+    return _json(sbom(recipe, lock, selected(workspace, recipe, lock), Sources(workspace, recipe).lock.files))
+
+
+def export_pipeline(
+    forge: str,
+    recipes: Sequence[RecipeLike],
+    *,
+    platforms: Sequence[Platform | str] = (),
+    registry: str | None = None,
+    install: str | None = None,
+    settings: Settings | None = None,
+) -> str:
+    """`forge` is `github` or `gitlab`. Each recipe gets the platforms given, or else all of its own."""
+    settings = settings or load_settings()
+    cells = []
+    for recipe in (load(each, settings=settings) for each in recipes):
+        if recipe.device == "npu" and not settings.accept_eula:
+            raise InputError(
+                f"the pipeline would accept Huawei's licence for {recipe.name}", "If you do, add --accept-eula."
+            )
+        path = recipe.name if recipe.is_shipped else os.path.join(".", os.path.relpath(recipe.path))
+        wanted = [platform_for(recipe, each) for each in platforms] or recipe.platforms
+        cells += [pipelines.Cell(path, plain_name(recipe), platform, recipe.device) for platform in wanted]
+    if len({cell.slug for cell in cells}) < len(cells):
+        raise InputError("two of these recipes would push to one name")
+    if registry:
+        Reference.parse(f"{registry.rstrip('/')}/name")
+    if not install:
+        listener().note(
+            "The pipeline installs envtool-accel from the runner's index. --install names a wheel or a git URL."
+        )
+    pipeline = pipelines.Pipeline(
+        cells, install or f"envtool-accel=={__version__}", (registry or "").rstrip("/"), settings.accept_eula
+    )
+    try:
+        return _yaml({"github": pipelines.github, "gitlab": pipelines.gitlab}[forge](pipeline))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def export_kubernetes(
+    recipe: RecipeLike,
+    image: str,
+    nodes: Sequence[str],
+    *,
+    cards: int = 1,
+    chip: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    settings: Settings | None = None,
+) -> str:
+    """A node may be named as `kubectl get nodes -o name` does."""
+    recipe, names = load(recipe, chip=chip, settings=settings), [node.removeprefix("node/") for node in nodes]
+    require_valid_tag(re.sub("@sha256:[0-9a-f]{64}$", "", image))
+    for name in (name for name in names if not re.fullmatch(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?", name)):
+        raise InputError(f"--node: {name!r} is not the name of a node")
+    if not (names and recipe.required_suites):
+        raise InputError(f"{recipe.name} has no smoke suite" if names else "name a node with --node")
+    return "---\n".join(map(_yaml, kubernetes.manifests(recipe, image, list(dict.fromkeys(names)), cards, timeout)))
+
+
+def export_container(
+    kind: str, recipe: RecipeLike, *, device: str | None = None, settings: Settings | None = None
+) -> str:
+    """`kind` is `compose` or `devcontainer`. Like `run`, it takes the devices of this host."""
+    recipe = load(recipe, settings=settings)
+    plan = run_command(recipe, device=device, settings=settings)
+    for finding in plan.findings:
+        listener().warn(finding)
+    if kind == "compose":
+        return _yaml(containers.compose(plain_name(recipe), plan.image, plan.options))
+    return _json(containers.devcontainer(recipe.name, plan.image, plan.options))
+
+
+def _json(content: dict[str, Any]) -> str:
+    return json.dumps(content, indent=2) + "\n"
+
+
+class _Dumper(yaml.SafeDumper):
+    """With scripts as blocks, and without anchors, which not every reader takes."""
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def _yaml(content: dict[str, Any]) -> str:
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, width=1 << 20, allow_unicode=True)

@@ -1,0 +1,103 @@
+"""Images for one or several platforms, pushed to a registry or written to an archive."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from envtool.api.building import ImageChoices, prepare_image, with_diagnosis
+from envtool.api.compiling import CompileOptions, SourceFolders
+from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
+from envtool.build.image import BuiltImage, default_tag, require_valid_tag
+from envtool.build.manifest import KEY_LABEL
+from envtool.engine.base import Engine
+from envtool.engine.registry import Pushed, Reference, Registry
+from envtool.engine.saved import write_oci_archive
+from envtool.errors import EnvtoolError, InputError
+from envtool.platforms import Platform
+from envtool.progress import listener
+from envtool.settings import Settings
+from envtool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Published:
+    image: str
+    images: dict[str, BuiltImage]
+    """By platform."""
+    pushed: str | None
+    """NAME@DIGEST, which stays what it is when the tag moves."""
+    output: Path | None
+
+
+def publish(
+    recipe: RecipeLike,
+    *,
+    tag: str | None = None,
+    platforms: Sequence[Platform | str] = (),
+    chip: str | None = None,
+    push: bool = False,
+    output: Path | str | None = None,
+    no_cache: bool = False,
+    verify_reproducible: bool = False,
+    layer_cache: str | None = None,
+    sources: SourceFolders = (),
+    jobs: int | None = None,
+    settings: Settings | None = None,
+) -> Published:
+    """With several platforms, each also gets the tag TAG-ARCH."""
+    workspace, recipe = opened(recipe, chip, settings)
+    wanted: list[Platform | None] = [*dict.fromkeys(platform_for(recipe, each) for each in platforms)] or [None]
+    if push and not tag:
+        raise InputError("--push needs a --tag that names the registry")
+    if output and (absolute(output).is_dir() or not absolute(output).parent.is_dir()):
+        raise InputError(f"--output: {output} is a folder, or lies in one that is not there")
+    if tag:
+        require_valid_tag(tag)
+    registry = Registry(Reference.parse(tag), workspace.network) if push and tag else None
+    if (push or layer_cache) and recipe.device == "npu":
+        message = f"{recipe.name} holds Huawei's software, and is about to leave this machine."
+        listener().warn(workspace.catalog.finding("vendor-software-pushed", message, "warning"))
+    name = str(Reference.parse(tag)) if tag and push else tag
+    images: dict[Platform, BuiltImage] = {}
+    pushed: list[Pushed] = []
+    with with_diagnosis(workspace), workspace.cache.in_use():
+        for platform in wanted:
+            own_tag = f"{_with_tag(name)}-{platform.arch}" if name and platform and wanted[1:] else name
+            choices = ImageChoices(own_tag, no_cache, verify_reproducible, layer_cache)
+            job = prepare_image(workspace, recipe, platform, choices, CompileOptions(sources, jobs))
+            remote_tag = job.tag.rpartition(":")[2]
+            there = registry.image(remote_tag, job.platform) if registry else None
+            if there and there.labels.get(KEY_LABEL) == job.key and not (no_cache or verify_reproducible or output):
+                listener().note(f"The registry has {job.tag} with this build key, so it is not built.")
+                images[job.platform] = BuiltImage(job.tag, there.config_digest, job.engine.name, True, ())
+            else:
+                images[job.platform] = job.build()
+                if registry:
+                    with listener().step(f"Push {job.tag}"):
+                        job.engine.push(job.tag, workspace.cache.new_log("push"), insecure=registry.is_insecure)
+                    if not (there := registry.image(remote_tag, job.platform)):
+                        raise EnvtoolError(f"{job.engine.name} reported success, but the registry has no {job.tag}")
+            pushed += [there] if there else []
+        name = name or (job.tag if len(images) == 1 else default_tag(recipe, None))
+        if output:
+            _write_archive(workspace, job.engine, images, name, absolute(output))
+    digest = (registry.join(pushed) if pushed[1:] else pushed[0].descriptor["digest"]) if registry else None
+    address = f"{Reference.parse(name).name}@{digest}" if digest else None
+    return Published(
+        name, {str(key): value for key, value in images.items()}, address, absolute(output) if output else None
+    )
+
+
+def _with_tag(name: str) -> str:
+    return name if ":" in name.rpartition("/")[2] else f"{name}:latest"
+
+
+def _write_archive(
+    workspace: Workspace, engine: Engine, images: dict[Platform, BuiltImage], name: str, output: Path
+) -> None:
+    with workspace.cache.scratch() as folder, listener().step(f"Write {output}"):
+        for platform, built in images.items():
+            engine.save(built.image, folder / platform.arch, workspace.cache.new_log("save"))
+        write_oci_archive({platform: folder / platform.arch for platform in images}, name, output)

@@ -1,0 +1,1 @@
+"""One file that carries a recipe across an air gap."""

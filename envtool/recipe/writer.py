@@ -1,0 +1,43 @@
+"""Writes a recipe as a file that stands alone, with `extends` applied and its other files beside it."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from envtool.recipe.model import Recipe
+
+_AS_THEY_ARE = ("description", "base", "python", "nnal", "chip", "chips", "drivers", "pip", "apt", "env", "digests")
+
+
+def write_recipe(recipe: Recipe, folder: Path) -> Path:
+    """Its other files go into the folder NAME.files."""
+    own = Path(f"{recipe.name}.files")
+    (folder / own).mkdir(parents=True)
+    keys: dict[str, Any] = {key: getattr(recipe, key) for key in (*_AS_THEY_ARE, "suites", "expected_fallbacks")}
+    keys.update(recipe.stack, platforms=list(map(str, recipe.platforms)), os="" if recipe.base else recipe.os.name)
+    if recipe.constraints:
+        (folder / own / "constraints.txt").write_text("\n".join(recipe.constraints), encoding="utf-8")
+        (folder / own / "requirements.txt").write_text("-c constraints.txt\n", encoding="utf-8")
+        keys["requirements"] = str(own / "requirements.txt")
+    keys["compile"] = {}
+    for name, build in recipe.compile.items():
+        patches = [own / f"{name}-{number}" / patch.name for number, patch in enumerate(build.patches)]
+        for patch, copy in zip(build.patches, patches):
+            (folder / copy).parent.mkdir()
+            shutil.copyfile(patch, folder / copy)
+        keys["compile"][name] = _filled({**asdict(build), "name": "", "patches": list(map(str, patches))})
+    path = folder / f"{recipe.name}.yaml"
+    text = yaml.safe_dump(
+        _filled({**keys, "evidence": _filled(asdict(recipe.evidence))}), sort_keys=False, allow_unicode=True
+    )
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def _filled(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}

@@ -1,0 +1,99 @@
+"""Many smoke reports as one table of nodes and cards, in which the odd one out shows."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from envtool.catalog.tables import Catalog
+from envtool.documents import read_text
+from envtool.errors import InputError
+from envtool.files import read_versioned
+from envtool.findings import Finding, ranked
+from envtool.smoke.probe import ProbeRun, event_in
+from envtool.smoke.probes.pod import PREFIX
+from envtool.smoke.report import FORMAT, Check, Outcome
+from envtool.smoke.verdict import judge
+
+
+@dataclass(frozen=True)
+class Row:
+    node: str
+    device: str
+    status: str
+    facts: Mapping[str, str]
+    findings: tuple[Finding, ...]
+    unlike: tuple[str, ...] = ()
+    """How it differs from most of the others."""
+
+
+def read_rows(path: Path, catalog: Catalog) -> list[Row]:
+    """From `smoke --json`, or from the log of one or more Jobs of `export k8s`."""
+    text = read_text(path, limit=1 << 30)
+    try:
+        if records := [json.loads(line.partition(PREFIX)[2]) for line in text.splitlines() if PREFIX in line]:
+            return list(_of_pods(records, catalog))
+        report = read_versioned(path, "smoke report", FORMAT)
+        return list(_of_report(report, report.get("node") or path.stem))
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise InputError(f"{path}: is neither a whole smoke report nor the whole log of a smoke Job") from None
+
+
+def with_differences(rows: Sequence[Row]) -> list[Row]:
+    counts: dict[str, Counter[str]] = {}
+    for row in rows:
+        for name, value in row.facts.items():
+            counts.setdefault(name, Counter())[value] += 1
+    usual = {name: counter.most_common(2) for name, counter in counts.items() if len(counter) > 1}
+
+    def unlike(row: Row) -> Iterator[str]:
+        for name, ((commonest, most), (_, second)) in usual.items():
+            if name in row.facts and (row.facts[name] != commonest or most == second):
+                yield f"{name} {row.facts[name][-40:]}" + (
+                    f", where most have {commonest[-40:]}" if most > second else ""
+                )
+
+    return [replace(row, unlike=tuple(unlike(row))) for row in rows]
+
+
+def _of_report(report: Mapping[str, Any], node: str) -> Iterator[Row]:
+    findings = [Finding(**{**each, "evidence": tuple(each["evidence"])}) for each in report["findings"]]
+    cards = report["cards"] if report["device"].endswith(":all") else []
+    for card in cards:
+        start = f"{card['device']}: "
+        own = tuple(replace(f, message=f.message.removeprefix(start)) for f in findings if f.message.startswith(start))
+        yield Row(node, card["device"], card["status"], {**report["facts"], "chip": card["chip"]}, own)
+    # With every card well, a failed report has failed on what they do together.
+    if not cards or (report["status"] != "pass" and all(card["status"] == "pass" for card in cards)):
+        yield Row(node, report["device"], report["status"], report["facts"], tuple(findings))
+
+
+def _of_pods(records: Sequence[Mapping[str, Any]], catalog: Catalog) -> Iterator[Row]:
+    starts = [index for index, record in enumerate(records) if "node" in record]
+    if starts[0] != 0:
+        raise ValueError("the beginning of the log is missing")
+    for start, end in zip(starts, [*starts[1:], None]):
+        head, runs = records[start], {(each["suite"], each["card"]): each for each in records[start + 1 : end]}
+        for card in range(head["cards"]):
+            outcome = Outcome.of(_judged(suite, runs.get((suite, card)), head, catalog) for suite in head["suites"])
+            facts = {**{key: head[key] for key in ("image", "driver") if head[key]}, **outcome.facts}
+            device = head["device"] if head["device"] == "cpu" else f"{head['device']}:{card}"
+            yield Row(head["node"], device, "fail" if outcome.failed else "pass", facts, ranked(outcome.findings))
+
+
+def _judged(suite: str, record: Mapping[str, Any] | None, head: Mapping[str, Any], catalog: Catalog) -> Outcome:
+    if not record:
+        return Outcome(
+            [Check(suite, "fail")], [catalog.finding("smoke-failed", f"The log ends before the {suite} suite.")]
+        )
+    run = ProbeRun(status=record["status"])
+    for index, event in enumerate(map(event_in, record["events"])):
+        if event:
+            run.add_event(event, is_late=record["in_time"] is not None and index >= record["in_time"])
+    for line in record["output"]:
+        run.add_line(line)
+    return judge(suite, run, head["expected_fallbacks"], catalog)
