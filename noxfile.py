@@ -68,7 +68,7 @@ def rig(session: nox.Session) -> None:
 @nox.session
 def engines(session: nox.Session) -> None:
     """Build images on a real Docker and Podman. Needs root."""
-    pytest(session, "engine")
+    pytest(session, "engine and not slow")
 
 
 @nox.session

@@ -26,7 +26,7 @@ from envtool.platforms import Platform
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.settings import Settings, load_settings
-from envtool.source.builder import Builder, HostBuilder, ImageBuilder, builder_recipe, read_toolchain
+from envtool.source.builder import Builder, HostBuilder, ImageBuilder, RemoteBuilder, builder_recipe, read_toolchain
 from envtool.source.job import Job, check_source, project_of
 from envtool.source.projects.onnxruntime import OnnxRuntime
 from envtool.source.record import Compiled, require_exportable
@@ -200,11 +200,13 @@ def _builder(
     workspace = Workspace(replace(workspace.settings, engine=engine.name))
     lock = builder_lock(workspace, tools, platform)
 
+    place = os.environ.get("DOCKER_HOST", "remote") if engine.is_remote else "image"
+
     def in_image() -> Builder:
         built = build_image(Context.of(workspace, tools, lock), engine, default_tag(tools, platform))
-        return ImageBuilder(engine, built.digest, work, ccache)
+        return (RemoteBuilder if engine.is_remote else ImageBuilder)(engine, built.digest, work, ccache)
 
-    return fingerprint([entry.sha256 for entry in lock.entries], lock.base and lock.base.id), "image", in_image
+    return fingerprint([entry.sha256 for entry in lock.entries], lock.base and lock.base.id), place, in_image
 
 
 def _source_folders(recipe: Recipe, sources: SourceFolders) -> dict[str, Path]:

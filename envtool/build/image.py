@@ -43,7 +43,8 @@ def plain_name(recipe: Recipe) -> str:
 
 
 def default_tag(recipe: Recipe, platform: Platform | None) -> str:
-    return f"envtool/{plain_name(recipe)}:{'-'.join(filter(None, (recipe.chip, platform.arch if platform else None))) or 'latest'}"
+    parts = filter(None, (recipe.chip, platform.arch if platform else ""))
+    return f"envtool/{plain_name(recipe)}:{'-'.join(parts) or 'latest'}"
 
 
 def require_valid_tag(tag: str) -> None:

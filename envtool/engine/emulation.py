@@ -37,6 +37,10 @@ def require_platform(engine: Engine, platform: Platform, scratch: Path, log: Pat
     try:
         engine.build(BuildRequest(scratch, platform, tag), log)
     except StepError as error:
+        if engine.builder:
+            raise StepError(
+                f"the builder {engine.builder} cannot build for {platform}", error.output, error.log
+            ) from None
         raise EnvtoolError(
             f"{engine.name} runs on {engine.platform} and cannot build for {platform} (log: {error.log})",
             f"Install qemu-user-static and register it with binfmt_misc, or build on a {platform} machine.",

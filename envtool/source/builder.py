@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+import abc
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
-from typing import Protocol
 
 from envtool import process
 from envtool.build.prefix_folder import Prefix
-from envtool.engine.base import Engine
+from envtool.engine.base import BUILD_TIMEOUT, Engine
 from envtool.engine.seccomp import thread_friendly_options
 from envtool.errors import EnvtoolError
-from envtool.files import fingerprint
+from envtool.files import fingerprint, remove
 from envtool.lock.compiled import needs_of
 from envtool.platforms import Platform
 from envtool.recipe.model import PROJECTS, Evidence, Recipe
@@ -71,19 +71,30 @@ def _with_overrides(ours: Sequence[str], users: Sequence[str]) -> list[str]:
     return [*(text for text in ours if _name_in(text) not in map(_name_in, users)), *users]
 
 
-class Builder(Protocol):
+class Builder(abc.ABC):
     @property
+    @abc.abstractmethod
     def work(self) -> PurePath:
         """The work folder, as a build sees it."""
 
+    @abc.abstractmethod
     def command(
         self, words: Sequence[str], folder: PurePath, variables: Mapping[str, str]
     ) -> AbstractContextManager[tuple[list[str], Mapping[str, str] | None]]:
         """The command line that runs these words there, and the environment to start it in."""
 
+    def send(self, path: Path) -> None:  # noqa: B027
+        """Make an entry of the work folder there what it is here. A builder that shares the folder does nothing."""
+
+    def bring(self, tree: Path, patterns: Iterable[str]) -> None:  # noqa: B027
+        """The other way, for what matches in that entry."""
+
+    def has(self, path: Path) -> bool:
+        return path.exists()
+
 
 @dataclass(frozen=True)
-class ImageBuilder:
+class ImageBuilder(Builder):
     engine: Engine
     image: str
     folder: Path
@@ -97,22 +108,71 @@ class ImageBuilder:
     def command(
         self, words: Sequence[str], folder: PurePath, variables: Mapping[str, str]
     ) -> Iterator[tuple[list[str], None]]:
-        options = [f"--volume={self.folder}:{self.work}", f"--volume={self.ccache}:/ccache"]
-        options += ["--security-opt=label=disable", "--init" if self.engine.name == "docker" else "--http-proxy=false"]
-        options += [*self.engine.own_user_options(), *thread_friendly_options(self.folder)]
+        options = [*self._storage(), "--security-opt=label=disable", *thread_friendly_options(self.folder)]
         settings = _settings({"CCACHE_DIR": "/ccache", "HOME": str(self.work), **variables})
         command = ["sh", "-c", _ENTER, str(folder), *settings, *words]
-        with self.engine.container(
-            self.image, options, command, f"envtool-{fingerprint(str(self.folder))[:12]}"
-        ) as line:
+        with self.engine.container(self.image, options, command, self._name) as line:
             yield line, None
+
+    @property
+    def _name(self) -> str:
+        return f"envtool-{fingerprint(os.uname().nodename, str(self.folder))[:12]}"
+
+    def _storage(self) -> list[str]:
+        return [
+            f"--volume={self.folder}:{self.work}",
+            f"--volume={self.ccache}:/ccache",
+            *self.engine.own_user_options(),
+        ]
 
 
 @dataclass(frozen=True)
-class HostBuilder:
+class RemoteBuilder(ImageBuilder):
+    """Another machine's engine cannot mount our folders, so the work and ccache's entries stay in volumes there."""
+
+    def send(self, path: Path) -> None:
+        self._shell('rm -rf "$1"', path.name)
+        self._copy(str(path), f"{self._name}:{self.work}/")
+
+    def bring(self, tree: Path, patterns: Iterable[str]) -> None:
+        for path in (path for pattern in patterns for path in tree.glob(pattern)):
+            remove(path)
+        gather = (
+            'rm -rf .out; mkdir .out; cd "$1" || exit; shift; for file in $*; do cp -a --parents "$file" ../.out; done'
+        )
+        self._shell(gather, tree.name, *patterns)
+        self._copy(f"{self._name}:{self.work}/.out/.", str(tree))
+
+    def has(self, path: Path) -> bool:
+        return self._shell('test -e "$1"', path.name)
+
+    def _storage(self) -> list[str]:
+        return [f"--volume={self._name}:{self.work}", "--volume=envtool-ccache:/ccache", "--user=0:0"]
+
+    def _shell(self, script: str, *arguments: str) -> bool:
+        options = [*self._storage(), f"--workdir={self.work}"]
+        return self.engine.run(self.image, ["bash", "-O", "globstar", "-c", script, "-", *arguments], options).ok
+
+    def _copy(self, source: str, target: str) -> None:
+        name = f"{self._name}-copy"
+        try:
+            self.engine.call("create", f"--name={name}", *self._storage(), self.image)
+            command = [self.engine.name, "cp", *(each.replace(self._name, name) for each in (source, target))]
+            if not (result := process.run(command, timeout=BUILD_TIMEOUT)).ok:
+                raise EnvtoolError(f"{self.engine.name} cp failed: {result.complaint}")
+        finally:
+            self.engine.call("rm", "--force", name)
+
+
+@dataclass(frozen=True)
+class HostBuilder(Builder):
     prefix: Prefix
-    work: Path
+    folder: Path
     ccache: Path
+
+    @property
+    def work(self) -> Path:
+        return self.folder
 
     @contextmanager
     def command(

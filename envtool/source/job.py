@@ -7,7 +7,7 @@ import time
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from envtool import __version__, process
@@ -16,7 +16,7 @@ from envtool.artefact.facts import Artefact, read_artefact
 from envtool.catalog.tables import Catalog
 from envtool.diagnose.logs import Scanner
 from envtool.diagnose.reading import read_blocks
-from envtool.errors import StepError, VerificationError
+from envtool.errors import EnvtoolError, StepError, VerificationError
 from envtool.files import fingerprint, remove, write_atomically
 from envtool.findings import Finding, ranked
 from envtool.platforms import Platform
@@ -24,7 +24,7 @@ from envtool.progress import listener
 from envtool.recipe.model import PROJECTS, Recipe, SourceBuild
 from envtool.source import record
 from envtool.source.builder import Builder
-from envtool.source.projects.base import Plan, Project, Step
+from envtool.source.projects.base import Plan, Project, Step, text_of
 from envtool.source.projects.onnxruntime import OnnxRuntime
 from envtool.source.projects.package import Package
 from envtool.source.projects.patch_era import PatchEra
@@ -124,15 +124,16 @@ class Job:
         variables.update({**(_LAUNCHERS if toolchain.has_ccache else {}), **plan.variables})
         began = time.monotonic()
         if not self._marker.exists():
-            self.origin.add_dependencies(self.tree, builder.work / self.name)
-            if plan.prepare:
-                self._run_step(builder, plan.prepare, {}, replace(plan, configured={}), log)
-            stop_on_errors(f"the preflight of {self.name} has failed", self.project.check_prepared(self.tree))
+            self._prepare(builder, plan, log)
             write_atomically(self._marker, self._state(place))
+        elif not builder.has(self.tree):
+            self._marker.unlink()
+            raise EnvtoolError(f"the builder has lost the tree of {self.name}", "Run the same command again.")
         with listener().step(f"Compile {self.name} {self.project.version}, {jobs} at a time"):
             self._run_step(builder, plan.build, variables, plan, log)
         seconds = round(time.monotonic() - began)
         with listener().step(f"Inspect {self.name}"):
+            builder.bring(self.tree, plan.outputs)
             draft, artefacts = self._collect(plan)
         facts = {
             "key": self.key,
@@ -160,6 +161,14 @@ class Job:
     def _state(self, builder_place: str) -> str:
         return fingerprint(self.key, builder_place)  # CMake's cache holds the builder's paths
 
+    def _prepare(self, builder: Builder, plan: Plan, log: Path) -> None:
+        self.origin.add_dependencies(self.tree, builder.work / self.name)
+        builder.send(self.tree)
+        if plan.prepare:
+            self._run_step(builder, plan.prepare, {}, replace(plan, configured={}), log)
+            builder.bring(self.tree, plan.prepared)
+        stop_on_errors(f"the preflight of {self.name} has failed", self.project.check_prepared(self.tree))
+
     def _with_wheels(
         self, earlier: Sequence[Compiled], builder: Builder, toolchain: Toolchain
     ) -> tuple[Toolchain, dict[str, str]]:
@@ -173,13 +182,14 @@ class Job:
             for wheel in wheels:
                 with zipfile.ZipFile(wheel) as archive:
                     archive.extractall(site)
+            builder.send(site)
         abis = [compiled.record["artefacts"][0]["cxx11_abi"] for compiled in earlier if compiled.name == "torch"]
         variables = {"PYTHONPATH": str(builder.work / site.name), "TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
         return replace(toolchain, torch_abi=next(filter(None, abis), toolchain.torch_abi)), variables
 
     def _run_step(self, builder: Builder, step: Step, variables: Mapping[str, str], plan: Plan, log: Path) -> None:
         catalog = self.project.catalog
-        watcher = Watcher(plan, self.tree, catalog)
+        watcher = Watcher(plan, partial(self._cmake_cache, builder, plan), catalog)
         try:
             with builder.command(step.words, builder.work / self.name / step.folder, variables) as (line, env):
                 process.run_logged(
@@ -197,6 +207,10 @@ class Job:
             error.findings = scanner.diagnosis().findings
             error.hint = "The same command goes on from here."
             raise
+
+    def _cmake_cache(self, builder: Builder, plan: Plan) -> str:
+        builder.bring(self.tree, [name := f"{plan.cmake_folder}/CMakeCache.txt"])
+        return text_of(self.tree, name)
 
     def _collect(self, plan: Plan) -> tuple[Path, list[Artefact]]:
         catalog, draft = self.project.catalog, self.output.with_name(f"{self.output.name}.draft")

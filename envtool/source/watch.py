@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from envtool.catalog.tables import Catalog
 from envtool.errors import VerificationError
 from envtool.findings import Finding
 from envtool.progress import listener
-from envtool.source.projects.base import Plan, text_of
+from envtool.source.projects.base import Plan
 
 _PROGRESS = re.compile(r"\s*\[(?:([0-9]+)/([0-9]+)| *([0-9]+)%)\] ")
 _SUMMARY = re.compile(r"--\s+((?:USE|BUILD)_\w+)\s+: (\w+)$")
@@ -24,8 +23,8 @@ _LINES_BEFORE, _LINES_AFTER, _WIDTH = 3, 12, 300
 
 
 class Watcher:
-    def __init__(self, plan: Plan, tree: Path, catalog: Catalog) -> None:
-        self._plan, self._tree, self._catalog = plan, tree, catalog
+    def __init__(self, plan: Plan, read_cache: Callable[[], str], catalog: Catalog) -> None:
+        self._plan, self._read_cache, self._catalog = plan, read_cache, catalog
         self._summary: dict[str, str] = {}
         self._unused: list[str] | None = None
         self._first_step: tuple[float, int] | None = None
@@ -55,7 +54,7 @@ class Watcher:
 
     def _disagreements(self) -> Iterator[Finding]:
         # Where one option depends on another, the cache keeps the wish and only torch's summary has the outcome.
-        found = {**read_cache(self._tree / self._plan.cmake_folder), **self._summary}
+        found = {**dict(re.findall(r"(?m)^(\w+):\w+=(.*)$", self._read_cache())), **self._summary}
         for name, wanted in self._plan.configured.items():
             if name in (self._unused or ()) and name in self._plan.unchecked:
                 yield self._catalog.finding("build-flag-unknown", f"CMake did not use {name}.")
@@ -81,10 +80,6 @@ class Watcher:
         elif _ERROR.search(line) and "warning" not in line.lower():
             self.first_error = [*self._recent, line]
         self._recent.append(line)
-
-
-def read_cache(folder: Path) -> Mapping[str, str]:
-    return dict(re.findall(r"(?m)^(\w+):\w+=(.*)$", text_of(folder, "CMakeCache.txt")))
 
 
 def _agree(wanted: str, found: str) -> bool:

@@ -57,6 +57,8 @@ def daemons(online, tmp_path_factory):
         "docker": lambda: engines.docker(programs),
         "podman": engines.podman,
         "old-docker": lambda: engines.docker(programs, refuse_clone3=True),
+        "containerd-docker": lambda: engines.docker(programs, containerd_store=True),
+        "remote-docker": lambda: engines.docker(programs, remote=True),
     }
     started = {}
     with ExitStack() as stack:

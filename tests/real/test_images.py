@@ -12,7 +12,7 @@ import pytest
 from envtool.platforms import Platform
 from tests.miniatures import miniature
 from tests.support import models
-from tests.support.commands import ENVTOOL, call
+from tests.support.commands import ENVTOOL, call, failure_log
 from tests.support.engines import register_arm64_emulation
 
 BUILD = (*ENVTOOL, "build", "--accept-eula", "--json")
@@ -56,7 +56,7 @@ def test_a_child_recipe_adds_layers_on_top_of_its_parents(engine, fetchable, wri
     child = layers(
         call(*BUILD, write("App 1.yaml", "extends: cpu-ort\npip: [six]"), "--tag", "team/app:1").json["image"]
     )
-    assert child[: len(parent) - 2] == parent[:-2]
+    assert child[: len(parent) - 1] == parent[:-1]
     assert run(engine, "team/app:1", "python", "-c", "import six, onnxruntime; print('both')") == "both\n"
 
 
@@ -95,11 +95,19 @@ def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine
     rig.host(soc="Ascend310P3", faults={0: "busy"})
     (rig.folder / "host/usr/local/Ascend/driver/version.info").write_text("Version=23.0.0")
     planned = call(*start, "--device", "npu:0", "--json")
+    exported = call(*ENVTOOL, "export", "devcontainer", "app.yaml", "--device", "npu:0").json
+    assert planned.json["command"][3:-3] == exported["runArgs"]
     assert planned.causes == ["npu-device-busy", "cann-kernels-missing", "driver-too-old-for-cann"]
     assert "--privileged" not in planned.json["command"]
     assert "does not exist" in call(*start, "-v", "gone:/x", status=2).stderr
     if engine == "podman":
         return
+
+    rig.host(cards=(2, 5))
+    call(*ENVTOOL, "export", "compose", "app.yaml", "--device", "npu:1", "-o", "compose.yaml")
+    write("compose.override.yaml", "services: {app: {network_mode: none}}")
+    inside = call("docker-compose", "run", "--rm", "-T", "app", "sh", "-c", "echo /dev/davinci?; npu-smi info").stdout
+    assert (inside.split()[0], "910B4" in inside) == ("/dev/davinci5", True)
 
     # As a base, it keeps its CANN: nothing of Huawei's is fetched, and no licence is asked for.
     rig.mirror.requests.clear()
@@ -152,11 +160,27 @@ def test_a_base_is_pinned_by_its_id_and_keeps_its_user(engine, fetchable, write)
 
 @pytest.mark.engine
 @pytest.mark.parametrize("engine", ["old-docker"], indirect=True)
-def test_the_classic_builder_without_threads(engine, rig, fetchable, tmp_path):
+def test_the_classic_builder_without_threads(engine, rig, fetchable, tmp_path, write):
     recipe = fetchable(rig.recipe(tmp_path / "app.yaml", kernels=False, cann="8.0.0", pip=["onnxruntime==1.19.2"]))
     result = call(*BUILD, recipe, "--smoke", "--device", "cpu")
-    assert (result.causes, result.json["status"]) == (["threads-blocked", "cann-kernels-missing"], "pass")
+    assert (result.causes, result.json["status"]) == (
+        ["threads-blocked", "cann-kernels-missing", "digest-not-stable"],
+        "pass",
+    )
     call(*ENVTOOL, "run", recipe, "--device=cpu", "--", "python", "-c", "import threading; threading.Thread().start()")
+    assert [
+        name for name in names_in_layers(engine, result.json["image"]) if re.search(r"\.(deb|run|whl)$|^tmp/.", name)
+    ] == []
+
+    name = f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run"
+    call(
+        *ENVTOOL,
+        "cache",
+        "add",
+        write(name, "#!/bin/sh\npython -c 'import _thread; _thread.start_new_thread(int, ())'"),
+    )
+    failed = failure_log(*BUILD, rig.recipe(tmp_path / "app2.yaml", kernels=False, cann="8.0.0", nnal=True))
+    assert ("[threads-blocked]" in failed, "`docker load`" in failed, "--prefix" in failed) == (True, True, True)
 
 
 @pytest.mark.engine
@@ -228,7 +252,7 @@ def test_the_cuda_image(engine):
 
 
 @pytest.mark.engine
-@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+@pytest.mark.parametrize("engine", ["remote-docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
 def test_a_source_is_compiled_in_a_builder_without_network_and_goes_into_the_image(engine, write):
     tree = miniature("onnxruntime")
     recipe = write("app.yaml", "onnxruntime: 1.21.0\ncompile: {onnxruntime: }")

@@ -1,11 +1,13 @@
 """A current torch_npu and the real MindIE-SD on the rig. The NPU, CANN and MindIE-SD's kernels are stand-ins."""
 
+import base64
 import os
 import shutil
 from functools import partial
 from pathlib import Path
 
 import pytest
+import yaml
 
 from envtool.platforms import Platform
 from tests.conftest import isolated_in
@@ -147,3 +149,23 @@ def test_an_all_reduce_on_gloo_passes_and_one_that_adds_nothing_fails(smoke, wri
     assert set(run(PYTHONPATH=tmp_path / "broken", TORCH_DEVICE_BACKEND_AUTOLOAD=0, status=1).causes) == {
         "wrong-values"
     }
+
+
+def test_a_kubernetes_jobs_log_becomes_rows_of_the_table(stack, host, write):
+    options = ("--image", "r.example.org/a:1", "--node", "n", "--cards", 2)
+    config, job = yaml.safe_load_all(call(*ENVTOOL, "export", "k8s", "cann8.0-torch2.1", *options).stdout)
+    write("envtool-probes/probes.zip", base64.b64decode(config["binaryData"]["probes.zip"]))
+    write("envtool-probes/job.json", config["data"]["job.json"])
+    arguments = [word.lstrip("/") for word in job["spec"]["template"]["spec"]["containers"][0]["args"][1:]]
+    variables = stack.variables(os.environ["ENVTOOL_DRIVER_ROOT"])
+    good = call(stack.python, *arguments, env={**variables, "NODE_NAME": "good"}).stdout
+    host(faults={1: "fallback"})
+    odd = call(stack.python, *arguments, env={**variables, "NODE_NAME": "odd"}, status=1).stdout
+    cut = good.splitlines()[0].replace("good", "cut")
+    rows = call(*ENVTOOL, "report", write("pods.log", good + odd + cut), "--json", status=1).json["cards"]
+    failed = [(row["node"], row["device"], row["findings"][0]["cause"]) for row in rows if row["status"] == "fail"]
+    assert failed == [
+        ("odd", "npu:1", "op-cpu-fallback"),
+        ("cut", "npu:0", "smoke-failed"),
+        ("cut", "npu:1", "smoke-failed"),
+    ]

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import socket
 import subprocess
 import tempfile
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from envtool.files import remove
 from tests.support.environments import unpacked_debs
+from tests.support.isolation import DOWNLOADS
 
 _DOCKER_PACKAGES = ["containerd", "docker-buildx", "docker-cli", "docker.io"]
 _LEAVE_THE_NETWORK_ALONE = ("--iptables=false", "--ip6tables=false", "--ip-forward=false", "--ip-masq=false")
@@ -35,7 +37,7 @@ def _short_folder():
 
 
 @contextmanager
-def docker(programs, *, refuse_clone3=False, containerd_store=False):
+def docker(programs, *, refuse_clone3=False, containerd_store=False, remote=False):
     """Yield the variables that lead to a new daemon."""
     with _short_folder() as folder:
         variables = {
@@ -54,9 +56,15 @@ def docker(programs, *, refuse_clone3=False, containerd_store=False):
             settings["seccomp-profile"] = f"{folder}/seccomp.json"
         (folder / "daemon.json").write_text(json.dumps(settings))
         options = [f"--config-file={folder}/daemon.json", f"--host={variables['DOCKER_HOST']}", "--bridge=none"]
+        if remote:  # as if on another machine: reached by TCP, and blind to the cache
+            variables["DOCKER_HOST"] = f"tcp://127.0.0.1:{free_port()}"
+            options[1:2] = [f"--host={variables['DOCKER_HOST']}", "--tls=false"]
+        hide = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', DOWNLOADS] if remote else []
         env = {**os.environ, **variables}
         with (folder / "log").open("w") as log:
-            daemon = subprocess.Popen(["dockerd", *options, *_LEAVE_THE_NETWORK_ALONE], env=env, stdout=log, stderr=log)
+            daemon = subprocess.Popen(
+                [*hide, "dockerd", *options, *_LEAVE_THE_NETWORK_ALONE], env=env, stdout=log, stderr=log
+            )
         try:
             deadline = time.monotonic() + 60
             while subprocess.run(["docker", "version"], env=env, capture_output=True).returncode:
@@ -83,6 +91,47 @@ def podman():
             "CONTAINERS_STORAGE_CONF": str(folder / "storage.conf"),
             "ENVTOOL_ENGINE": "podman",
         }
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port):
+    """A server, from the moment at which it takes connections."""
+    with tempfile.TemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not _is_open(port):
+                assert server.poll() is None and time.monotonic() < deadline, (log.seek(0), log.read()[-2000:])  # noqa: PT018
+                time.sleep(0.1)
+            yield
+        finally:
+            server.kill()
+
+
+def _is_open(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def registry(password_file=None):
+    """Yield its host and port."""
+    with _short_folder() as folder:
+        port = free_port()
+        config = {
+            "version": 0.1,
+            "storage": {"filesystem": {"rootdirectory": str(folder)}},
+            "http": {"addr": f"127.0.0.1:{port}"},
+        }
+        config.update({"auth": {"htpasswd": {"realm": "test", "path": str(password_file)}}} if password_file else {})
+        (folder / "config.yml").write_text(json.dumps(config))
+        with serving(["docker-registry", "serve", folder / "config.yml"], port):
+            yield f"127.0.0.1:{port}"
 
 
 def register_arm64_emulation():

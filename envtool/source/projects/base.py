@@ -32,6 +32,8 @@ class Plan:
     build: Step
     prepare: Step | None = None
     """Runs once, on a fresh tree."""
+    prepared: tuple[str, ...] = ()
+    """Patterns of the files that are checked after it."""
     variables: Mapping[str, str] = field(default_factory=dict)
     cmake_folder: str = "build"
     configured: Mapping[str, str] = field(default_factory=dict)

@@ -36,6 +36,7 @@ class PatchEra(Project):
         return Plan(
             Step(("bash", "build.sh", f"--python={toolchain.python}", *self.build.flags), layout.upstream),
             prepare=Step(("bash", "gen.sh", *(("-v", self.version) if layout.takes_version else ())), "scripts"),
+            prepared=tuple(f"{layout.upstream}/{each}" for each in ("**/*.rej", f"{_OPERATORS}/**/*.[cy]*")),
             variables={"MAX_JOBS": str(jobs), **self.build.defines},
             cmake_folder=f"{layout.upstream}/build",
             configured={"USE_NPU": "ON"},

@@ -1,0 +1,89 @@
+"""The same lock gives the same image."""
+
+import datetime
+import os
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+from envtool.files import remove
+from tests.real.test_images import BUILD, run
+from tests.support.commands import ENVTOOL, call
+
+pytestmark = pytest.mark.engine
+STALE_BYTECODE = """
+import glob, importlib.util, os
+for path in glob.glob("/[ou][ps][tr]/**/*.pyc", recursive=True):
+    source = importlib.util.source_from_cache(path)
+    head = open(path, "rb").read(12)
+    if head[4] == 0 and int.from_bytes(head[8:], "little") != os.stat(source).st_mtime:
+        print(path)
+print(len(glob.glob("/opt/venv/**/*.pyc", recursive=True)) > 100)
+"""
+
+
+def twice(recipe, engine, tmp_path):
+    """From other folders, under other umasks, and with nothing but the downloads in common."""
+    digests = []
+    for name, umask in (("one", 0o022), ("other place", 0o077)):
+        (cache := tmp_path / name / "cache").mkdir(parents=True)
+        (cache / "files").symlink_to(Path(os.environ["ENVTOOL_CACHE_DIR"], "files"))
+        options = {"cwd": cache.parent, "umask": umask, "env": {"ENVTOOL_CACHE_DIR": cache}}
+        digests.append(
+            call(*BUILD, recipe, "--no-cache", "--offline", "--tag", f"twice:{umask}", **options).json["digest"]
+        )
+        remove(cache)
+    if digests[0] != digests[1]:
+        pytest.fail(call(*ENVTOOL, "diff", "twice:18", "twice:63", status=None).stdout)
+    assert run(engine, "twice:63", "python", "-c", STALE_BYTECODE) == "True\n"
+    return "twice:63"
+
+
+def test_cpu_ort(engine, fetchable, tmp_path):
+    image = twice(fetchable("cpu-ort"), engine, tmp_path)
+    # Two builds on one day would not show a date, so look for today's.
+    today = f"{datetime.date.today()}|:{int(time.time() // 86400)}:"
+    assert (
+        run(engine, image, "sh", "-c", f"grep -rlE '{today}' /etc /var --exclude=hosts --exclude=resolv.conf; true")
+        == ""
+    )
+
+
+@pytest.mark.parametrize("engine", ["docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
+def test_cann_with_mindie_and_packages_of_the_users(engine, rig, fetchable, tmp_path):
+    keys = {"cann": "8.5.1", "mindie": "3.0.0", "apt": ["jq"], "pip": ["six"]}
+    twice(fetchable(rig.recipe(tmp_path / "app.yaml", **keys)), engine, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["cuda12-torch-ort", "cann8.0-torch2.1"])
+def test_the_large_recipes(engine, rig, fetchable, tmp_path, name):
+    recipe = rig.recipe(tmp_path / "app.yaml", extends=name) if name.startswith("cann") else name
+    twice(fetchable(recipe), engine, tmp_path)
+    call(engine, "system", "prune", "--all", "--force")
+
+
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_an_installer_that_records_the_time_is_caught_and_its_file_named(engine, rig, fetchable, tmp_path, write):
+    installer = "#!/bin/sh\nmkdir -p /usr/local/Ascend/nnal/atb; date +%N >/usr/local/Ascend/nnal/atb/stamp"
+    call(*ENVTOOL, "cache", "add", write(f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run", installer))
+    recipe = fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.0.0", nnal=True))
+    (finding,) = call(*BUILD, recipe, "--verify-reproducible", status=1).json["findings"]
+    assert [line.split(": ")[0] for line in finding["evidence"]] == ["file:/usr/local/Ascend/nnal/atb/stamp"]
+
+
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_the_classic_builder_gives_the_same_content_and_says_that_the_digest_differs(engine, fetchable, write):
+    built = call(*BUILD, fetchable("cpu-ort")).json["image"]
+    classic = call(*BUILD, "cpu-ort", "--tag", "classic", env={"DOCKER_BUILDKIT": 0})
+    assert classic.causes == ["digest-not-stable"]
+    call(*ENVTOOL, "diff", built, "classic")
+    other = call(*BUILD, write("app.yaml", "extends: cpu-ort\npip: [six==1.16.0]\nenv: {MINE: x}")).json["image"]
+    rows = call(*ENVTOOL, "diff", built, other, "--json", status=1).json["differences"]
+    assert rows[0] == {"key": "wheel:six", "a": None, "b": "1.16.0"}
+    assert [row["key"] for row in rows if re.search(r"MINE|/six\.py", row["key"])] == [
+        "env:MINE",
+        "file:/opt/venv/lib/python3.11/site-packages/six.py",
+    ]

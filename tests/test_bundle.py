@@ -1,0 +1,97 @@
+"""Bundles of miniature packages. Real ones, in a network namespace, are in real/."""
+
+import importlib.metadata
+import json
+import os
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from envtool import api, shipped
+from envtool.bundle import tool
+from envtool.platforms import Platform
+from envtool.recipe.writer import write_recipe
+from tests.support.commands import call
+from tests.support.wheels import publish
+
+
+@pytest.fixture
+def bundle(world, write, envtool, monkeypatch, tmp_path):
+    """Afterwards this is the server: no mirror, no recipe, and nothing in the cache."""
+    monkeypatch.setattr(tool, "PYTHONS", ("3.9",))
+    for text in importlib.metadata.requires(tool.DISTRIBUTION):
+        publish(world, Requirement(text).name, "999")
+    write("src/base.yaml", "onnxruntime: '1.20'\nenv: {MINE: 'a: \"b\"'}")
+    write("src/needs.txt", "-c limits.txt")
+    write("src/limits.txt", "numpy<2")
+    monkeypatch.setenv(
+        "ENVTOOL_CATALOG_PATH", str(write("rows/causes.yaml", "[{id: ours, summary: a, fix: b}]").parent)
+    )
+    recipe = write("src/app.yaml", "extends: base\nrequirements: needs.txt")
+    envtool(
+        "bundle", recipe, "-o", "app.tar", "--platform", Platform.host().arch, "--python", f"3.{sys.version_info.minor}"
+    )
+    for folder in ("src", "rows"):
+        shutil.rmtree(folder)
+    world.requests.clear()
+    for name in ("CACHE", "DATA"):
+        monkeypatch.setenv(f"ENVTOOL_{name}_DIR", str(tmp_path / name))
+    return Path("app.tar")
+
+
+def test_it_builds_without_the_recipes_folder_and_is_then_known_by_name(bundle, world, envtool):
+    envtool("build", "--bundle", bundle, "--prefix", "env", "--python", sys.executable)
+    assert (
+        call("bash", "-c", "source env/bin/activate; python -c 'import onnxruntime'; echo $MINE").stdout == 'a: "b"\n'
+    )
+    assert (world.requests, envtool("show", "app", "--json").json["stack"]) == ([], {"onnxruntime": "1.20"})
+    assert (api.open_bundle(bundle).settings.catalog_path[0] / "causes.yaml").exists()
+    assert "holds app, not cpu-ort" in envtool("build", "cpu-ort", "--bundle", bundle, status=2).stderr
+
+
+def test_a_bundle_that_is_cut_or_altered_is_refused_by_the_files_name(bundle, envtool):
+    def refusal(content):
+        Path("bad.tar").write_bytes(content)
+        return envtool("build", "--bundle", "bad.tar", "--prefix", "env", status=2).stderr
+
+    whole = bundle.read_bytes()
+    at = whole.index(b"__version__ = '1.20'")
+    assert "onnxruntime-1.20-py3-none-any.whl has been altered" in refusal(whole[:at] + b"X" + whole[at + 1 :])
+    assert "recipe/app.yaml has been altered" in refusal(whole.replace(b"MINE: '", b"MINA: '"))
+    assert "is cut off in files/" in (stderr := refusal(whole[:at]))
+    assert "onnxruntime-1.20" in stderr
+    for size in (0, 100, 600, len(whole) // 2 // 512 * 512):
+        assert "bad.tar: is" in refusal(whole[:size])
+    assert "bundle format 7" in refusal(whole.replace(b'"format": 1', b'"format": 7', 1))
+    assert "is damaged" in refusal(whole.replace(b'"recipe/app.yaml"', b'"recipe/../a.yaml"', 1))
+    assert not Path("env").exists()
+    assert not Path(os.environ["ENVTOOL_DATA_DIR"], "bundled").exists()
+
+
+def test_a_file_of_the_users_is_not_overwritten(envtool, write):
+    envtool("bundle", "cpu-ort", "-o", write("notes.tar", "mine"), status=2)
+    assert Path("notes.tar").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in shipped.RECIPES.glob("*.yaml")))
+def test_a_written_recipe_reads_back_the_same(name, tmp_path):
+    def plain(recipe):
+        builds = {key: replace(b, patches=[p.read_bytes() for p in b.patches]) for key, b in recipe.compile.items()}
+        return replace(recipe, path=None, parent=None, supply="", compile=builds)
+
+    assert plain(api.load(write_recipe(api.load(name), tmp_path))) == plain(api.load(name))
+
+
+def test_two_locks_differ_by_their_packages(world, write, envtool):
+    envtool("lock", write("a.yaml", "onnxruntime: '1.20'"))
+    publish(world, "onnxruntime", "1.21")
+    envtool("lock", write("b.yaml", "onnxruntime: '1.21'\napt: libgl1"))
+    locks = [f"{name}.{Platform.host().arch}.lock" for name in "ab"]
+    rows = envtool("diff", *locks, "--json", status=1).json["differences"]
+    assert {row["key"] for row in rows} == {"wheel:onnxruntime", "wheel:numpy", "deb:libgl1", "deb:libglx0"}
+    envtool("diff", locks[0], locks[0])
+    assert "is a host file" in envtool("diff", locks[0], write("host.json", json.dumps({"format": 1})), status=2).stderr
