@@ -54,7 +54,7 @@ class Mount:
 class Launch:
     command: list[str]
     cwd: Path | None
-    indexes: Sequence[int]
+    indexes: tuple[int, ...]
     """The cards' indexes as the probe will see them."""
 
 
@@ -131,7 +131,8 @@ class ImageTarget:
         with _scratch() as folder:
             options += thread_friendly_options(folder) if self.allow_threads else []
             with self.engine.container(self.image.id, options, command) as line:
-                yield Launch(line, None, range(len(placement.indexes)))  # a container numbers its cards from 0
+                # A container numbers its cards from 0.
+                yield Launch(line, None, tuple(range(len(placement.indexes))))
 
 
 def _volumes(mounts: Sequence[Mount]) -> list[str]:

@@ -185,8 +185,10 @@ class HostBuilder(Builder):
 
 
 def _settings(variables: Mapping[str, str]) -> list[str]:
-    fixed = {"PIP_NO_INDEX": "1", "PYTHONUNBUFFERED": "1", "LC_ALL": "C.UTF-8", "CCACHE_MAXSIZE": "20G"}
-    return [f"{name}={value}" for name, value in {**fixed, **variables}.items()]
+    fixed = {"PIP_NO_INDEX": "1", "PYTHONUNBUFFERED": "1", "LC_ALL": "C.UTF-8"}
+    # ccache tells compilers apart by their time unless told otherwise, and all files of our images have the same.
+    ccache = {"CCACHE_MAXSIZE": "20G", "CCACHE_COMPILERCHECK": "content"}
+    return [f"{name}={value}" for name, value in {**fixed, **ccache, **variables}.items()]
 
 
 def read_toolchain(builder: Builder) -> Toolchain:
