@@ -73,7 +73,7 @@ def engines(session: nox.Session) -> None:
 
 @nox.session
 def slow(session: nox.Session) -> None:
-    """Build the arm64 Ascend image and the CUDA image. Needs root, and 40 GB of disk."""
+    """Build the large and the emulated images, and try more engines. Needs root, and 60 GB of disk."""
     pytest(session, "slow")
 
 

@@ -22,5 +22,7 @@ compile:
       nlohmann-json3-dev, pkgconf, protobuf-compiler, pybind11-dev, zlib1g-dev,
     ]
 evidence:
+  built: real
+  hardware: x86_64 CPU
   notes:
     - It is compiled without optimisation, to be done soon. For real use, extend it with `optimisation` 2.

@@ -116,7 +116,7 @@ def test_with_no_engine_both_ways_on_are_named(envtool, monkeypatch, tmp_path):
 
 def test_little_disk_space_warns_and_the_build_goes_on(build, monkeypatch):
     monkeypatch.setattr(building, "unpacked_size", lambda entries: 10**18)
-    assert set(build("--json").causes) == {"disk-space-low"}
+    assert {finding["cause"] for finding in build("--json").json["findings"]} == {"disk-space-low"}
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root")

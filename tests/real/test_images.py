@@ -151,7 +151,7 @@ def test_a_base_is_pinned_by_its_id_and_keeps_its_user(engine, fetchable, write)
     make_base('ENTRYPOINT ["false"]')
     recipe = write("app.yaml", "extends: cpu-ort\nbase: team/base:1\napt: [libgl1, apt]")
     built = call(*BUILD, recipe, "--smoke")
-    assert [finding["message"] for finding in built.json["findings"]] == ["team/base:1 lacks libgl1."]
+    assert [finding["message"] for finding in built.findings] == ["team/base:1 lacks libgl1."]
     assert run(engine, built.json["image"], "id", "-u") == "4321\n"
     assert '"deb"' not in Path(f"app.{Platform.host().arch}.lock").read_text()
     make_base("ENV CHANGED=1")

@@ -110,11 +110,8 @@ def test_both_platforms_in_one_archive_and_under_one_tag(engine, fetchable, regi
             assert f"sha256:{hashlib.sha256(config.stdout.encode()).hexdigest()}" == digests[str(platform)]
 
 
-@pytest.mark.parametrize(
-    "engine",
-    ["docker", *(pytest.param(n, marks=pytest.mark.slow) for n in ("containerd-docker", "podman"))],
-    indirect=True,
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["docker", "containerd-docker", "podman"], indirect=True)
 def test_layers_come_from_the_registry_once_the_engine_has_none(engine, fetchable, registry):
     def installs_packages(*more):
         call(*BUILD, fetchable("cpu-ort"), "--tag", "cached:1", "--layer-cache", f"{registry}/layers", *more)

@@ -51,7 +51,7 @@ def test_cpu_ort(engine, fetchable, tmp_path):
     )
 
 
-@pytest.mark.parametrize("engine", ["docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
+@pytest.mark.slow
 def test_cann_with_mindie_and_packages_of_the_users(engine, rig, fetchable, tmp_path):
     keys = {"cann": "8.5.1", "mindie": "3.0.0", "apt": ["jq"], "pip": ["six"]}
     twice(fetchable(rig.recipe(tmp_path / "app.yaml", **keys)), engine, tmp_path)
@@ -65,12 +65,13 @@ def test_the_large_recipes(engine, rig, fetchable, tmp_path, name):
     call(engine, "system", "prune", "--all", "--force")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_an_installer_that_records_the_time_is_caught_and_its_file_named(engine, rig, fetchable, tmp_path, write):
     installer = "#!/bin/sh\nmkdir -p /usr/local/Ascend/nnal/atb; date +%N >/usr/local/Ascend/nnal/atb/stamp"
     call(*ENVTOOL, "cache", "add", write(f"Ascend-cann-nnal_8.0.0_linux-{rig.platform.machine}.run", installer))
     recipe = fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.0.0", nnal=True))
-    (finding,) = call(*BUILD, recipe, "--verify-reproducible", status=1).json["findings"]
+    (finding,) = call(*BUILD, recipe, "--verify-reproducible", status=1).findings
     assert [line.split(": ")[0] for line in finding["evidence"]] == ["file:/usr/local/Ascend/nnal/atb/stamp"]
 
 

@@ -24,8 +24,13 @@ class Result:
         return json.loads(self.stdout)
 
     @property
+    def findings(self):
+        """Without the one that depends on the machine that runs the tests."""
+        return [finding for finding in self.json["findings"] if finding["cause"] != "disk-space-low"]
+
+    @property
     def causes(self):
-        return [finding["cause"] for finding in self.json["findings"]]
+        return [finding["cause"] for finding in self.findings]
 
     @property
     def checks(self):
