@@ -1,6 +1,8 @@
 """`envtool smoke` beside its own probe, run bare in the same Python."""
 
+import compileall
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +29,10 @@ def best_time(*command, **options):
 
 def main(folder):
     python = api.build("cpu-ort", prefix=folder / "env").prefix / "bin/python"
-    (folder / "envtool_probes").symlink_to(Path(api.__file__).parents[1] / "smoke/probes")
+    package = Path(api.__file__).parents[1]
+    compileall.compile_dir(package, quiet=2)  # as pip does, which an editable install leaves out
+    # The probes reach their target as source, so the bare run gets no bytecode either.
+    shutil.copytree(package / "smoke/probes", folder / "envtool_probes", ignore=shutil.ignore_patterns("*.pyc"))
     bare = best_time(python, "-c", BARE, cwd=folder, env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
     whole = best_time(sys.executable, "-m", "envtool", "smoke", "--python", python, "--device", "cpu")
     print(f"smoke: {whole / bare:.1f} times its probe ({whole:.2f} s beside {bare:.2f} s)")

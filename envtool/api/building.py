@@ -15,12 +15,13 @@ from envtool.api.locking import complete_lock, fetch_all, lock_for_building
 from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
 from envtool.build.context import Context, require_exportable
 from envtool.build.history import History, PastBuild
-from envtool.build.image import BuiltImage, build_image, default_tag, require_valid_tag
+from envtool.build.image import BuiltImage, build_image
 from envtool.build.inputs import require_no_conflicts
 from envtool.build.prefix import BuiltPrefix, build_prefix
 from envtool.build.prefix_folder import Prefix
 from envtool.build.render import dockerfile
 from envtool.build.reproduce import require_same
+from envtool.build.tags import default_tag, require_valid_tag
 from envtool.diagnose.logs import diagnose_lines
 from envtool.engine.base import Engine
 from envtool.engine.find import find_engine

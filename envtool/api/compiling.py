@@ -13,10 +13,11 @@ from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
 from envtool.artefact.expectations import Expectation, judge
 from envtool.artefact.facts import Artefact, read_artefact
 from envtool.build.context import Context
-from envtool.build.image import build_image, default_tag
+from envtool.build.image import build_image
 from envtool.build.prefix import build_prefix
 from envtool.build.prefix_folder import Prefix
 from envtool.build.prefix_python import choose_python
+from envtool.build.tags import default_tag
 from envtool.engine.find import find_engine
 from envtool.errors import InputError
 from envtool.files import fingerprint, locked

@@ -14,7 +14,7 @@ from envtool import __version__
 from envtool.api.locking import lock_for_building
 from envtool.api.recipes import RecipeLike, load, opened, platform_for
 from envtool.api.running import run_command
-from envtool.build.image import plain_name, require_valid_tag
+from envtool.build.tags import plain_name, require_valid_tag
 from envtool.engine.registry import Reference
 from envtool.errors import InputError
 from envtool.export import containers, kubernetes, pipelines

@@ -9,8 +9,9 @@ from pathlib import Path
 from envtool.api.building import ImageChoices, prepare_image, with_diagnosis
 from envtool.api.compiling import CompileOptions, SourceFolders
 from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
-from envtool.build.image import BuiltImage, default_tag, require_valid_tag
+from envtool.build.image import BuiltImage
 from envtool.build.manifest import KEY_LABEL
+from envtool.build.tags import default_tag, require_valid_tag
 from envtool.engine.base import Engine
 from envtool.engine.registry import Pushed, Reference, Registry
 from envtool.engine.saved import write_oci_archive

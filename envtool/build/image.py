@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import uuid
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +12,7 @@ from envtool.build.environment import Places
 from envtool.build.inputs import cann_findings, require_no_conflicts, unpacked_size
 from envtool.build.manifest import KEY_LABEL
 from envtool.build.os_packages import package_warnings
+from envtool.build.tags import default_tag
 from envtool.engine.base import BuildRequest, Engine
 from envtool.engine.emulation import require_platform
 from envtool.engine.registry import Reference, Registry
@@ -20,13 +20,8 @@ from envtool.engine.seccomp import blocks_threads
 from envtool.errors import EnvtoolError, InputError, StaleLockError, StepError
 from envtool.findings import Finding, ranked
 from envtool.lock.fetch import fetch, require_licence
-from envtool.platforms import Platform
 from envtool.progress import listener
-from envtool.recipe.model import Recipe
 from envtool.store.space import shortage
-
-_NAME_PART = r"[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*"
-_TAG = re.compile(rf"([\w.-]+(:[0-9]+)?/)?{_NAME_PART}(/{_NAME_PART})*(:\w[\w.-]{{0,127}})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -36,20 +31,6 @@ class BuiltImage:
     engine: str
     up_to_date: bool
     findings: tuple[Finding, ...]
-
-
-def plain_name(recipe: Recipe) -> str:
-    return re.sub(r"[^a-z0-9]{2,}|[^a-z0-9._]", "-", recipe.name.lower()).strip("._-") or "recipe"
-
-
-def default_tag(recipe: Recipe, platform: Platform | None) -> str:
-    parts = filter(None, (recipe.chip, platform.arch if platform else ""))
-    return f"envtool/{plain_name(recipe)}:{'-'.join(parts) or 'latest'}"
-
-
-def require_valid_tag(tag: str) -> None:
-    if not _TAG.fullmatch(tag):
-        raise InputError(f"--tag: {tag!r} is not an image name", "Use lower case, as in team/detector:1.0.")
 
 
 def build_image(

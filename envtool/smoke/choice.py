@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from envtool.build.history import History, PastBuild
-from envtool.build.image import default_tag
 from envtool.build.prefix_folder import Prefix
+from envtool.build.tags import default_tag
 from envtool.engine.find import find_engine, require_image
 from envtool.errors import InputError, NoEngineError, StepError
 from envtool.host.ascend import AscendHost
