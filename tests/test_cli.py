@@ -1,5 +1,6 @@
 import ast
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -68,3 +69,19 @@ def test_imports_follow_the_order_in_the_architecture_page():
                 assert path.parent.name not in ("probes", "scripts"), path
                 used = [*node.module.split(".")[1:], node.names[0].name][0]
                 assert used not in order or (owner in order and order.index(used) <= order.index(owner)), (path, used)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("bun", "bundle"), ("build cpu", "cpu-ort"), ("smoke cpu", "cpu-ort"), ("build --engine p", "podman")],
+)
+def test_bash_completes(write, typed, offered):
+    launcher = write("envtool", f'#!/bin/sh\nexec {shlex.join(map(str, ENVTOOL))} "$@"')
+    launcher.chmod(0o755)
+    script = f"""
+        eval "$(_ENVTOOL_COMPLETE=bash_source "$0")"
+        COMP_WORDS=(envtool {typed}) COMP_CWORD={len(typed.split())}
+        _envtool_completion "$0"
+        echo "${{COMPREPLY[@]}}"
+    """
+    assert subprocess.check_output(["bash", "-c", script, launcher], text=True).split() == [offered]

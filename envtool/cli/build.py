@@ -24,7 +24,7 @@ _ONLY_FOR_A_PREFIX = ("prefix", "python", "cann")
 
 
 @click.command("build")
-@click.argument("recipes", nargs=-1, metavar="RECIPE...")
+@click.argument("recipes", nargs=-1, metavar="RECIPE...", shell_complete=options.complete_recipe)
 @click.option("--platform", "platforms", metavar="P", multiple=True, help="linux/amd64, linux/arm64 or both.")
 @options.chip
 @options.engine

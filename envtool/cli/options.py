@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import click
+from click.shell_completion import CompletionItem
 
 from envtool.cli.display import Display, new_display
+from envtool.errors import EnvtoolError
 from envtool.progress import reporting_to
-from envtool.settings import ENGINES, LANGUAGES
+from envtool.settings import ENGINES, LANGUAGES, load_settings
 
-recipe = click.argument("recipe")
+
+def complete_recipe(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    """The known recipes that begin so, or else files."""
+    from envtool.workspace import Workspace
+
+    names: list[str] = []
+    with suppress(EnvtoolError, OSError):  # the command itself will say what is wrong
+        names = sorted(name for name in Workspace(load_settings()).recipes.paths() if name.startswith(start))
+    return [CompletionItem(name) for name in names] or [CompletionItem(start, type="file")]
+
+
+recipe = click.argument("recipe", shell_complete=complete_recipe)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 platform = click.option("--platform", metavar="P", help="linux/amd64 or linux/arm64. Default: the native one.")
 chip = click.option("--chip", help="Whose kernels to use: 910b (Atlas A2), 910 (first generation), 310p, a3.")

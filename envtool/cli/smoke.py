@@ -50,7 +50,7 @@ class _WithCommand(click.Command):
 
 
 @click.command("smoke", cls=_WithCommand)
-@click.argument("recipe", required=False, metavar="[RECIPE] [-- COMMAND]")
+@click.argument("recipe", required=False, metavar="[RECIPE] [-- COMMAND]", shell_complete=options.complete_recipe)
 @device_option
 @click.option("--image", metavar="I", help="Test this local image.")
 @click.option("--prefix", metavar="DIR", type=Path, help="Test this prefix.")
