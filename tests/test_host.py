@@ -105,7 +105,11 @@ def test_gpus_follow_cuda_visible_devices(write, monkeypatch):
         (Docker("26", *ANYWHERE, ("ascend",)), "npu", ["--runtime=ascend", "--env=ASCEND_VISIBLE_DEVICES=0,1"]),
         (Docker("18.09", *ANYWHERE, ("nvidia",)), "cuda", ["--runtime=nvidia", "--env=NVIDIA_VISIBLE_DEVICES=0,1"]),
         (Docker("26", *ANYWHERE), "cuda", ['--gpus="device=0,1"']),
-        (Docker("28", *ANYWHERE, (), ("cdi",)), "cuda", ["--device=nvidia.com/gpu=0", "--device=nvidia.com/gpu=1"]),
+        (
+            Docker("28", *ANYWHERE, cdi_folders=("cdi",)),
+            "cuda",
+            ["--device=nvidia.com/gpu=0", "--device=nvidia.com/gpu=1"],
+        ),
         (
             Podman("4", *ANYWHERE),
             "cuda",

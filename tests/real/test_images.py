@@ -61,6 +61,7 @@ def test_a_child_recipe_adds_layers_on_top_of_its_parents(engine, fetchable, wri
 
 
 @pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
 def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine, rig, fetchable, tmp_path, write):
     keys = {"cann": "8.0.0", "nnal": True, "apt": ["jq"], "pip": ["onnxruntime==1.19.2"], "env": {"TEXT": HOSTILE}}
     built = call(*BUILD, fetchable(rig.recipe(tmp_path / "app.yaml", **keys)), umask=0o027)
@@ -80,8 +81,9 @@ def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine
     ] == []
     smoke = (*ENVTOOL, "smoke", "--image", image, "--device", "cpu", "--json")
     assert call(*smoke, "--model", write("net/a.onnx", models.encoder())).json["facts"]["image"] == built.json["digest"]
-    hung = call(*smoke, "--timeout", 8, "--", "python", write("app.py", "import time\ntime.sleep(600)"), status=1)
-    assert 'app.py", line 2' in hung.json["findings"][0]["evidence"][1]
+    sleeper = write("app.py", "import sys, time\nsys.excepthook = lambda *_: None\ntime.sleep(600)")
+    hung = call(*smoke, "--timeout", 8, "--", "python", sleeper, status=1)
+    assert 'app.py", line 3' in hung.json["findings"][0]["evidence"][1]
 
     examined = call(*ENVTOOL, "doctor", "--image", image, "--json").json
     assert (examined["software"]["cann"][0]["kernels"], examined["software"]["nnal"]) == (["ascend910b"], "8.0.0")
@@ -133,7 +135,7 @@ def test_the_layout_from_cann_8_5_with_mindie_on_a3(engine, rig, fetchable, tmp_
     )
 
 
-@pytest.mark.engine
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_another_debian_release(engine, write):
     built = call(*BUILD, write("app.yaml", "extends: cpu-ort\nos: debian13"), "--smoke").json
@@ -142,6 +144,7 @@ def test_another_debian_release(engine, write):
 
 
 @pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
 def test_a_base_is_pinned_by_its_id_and_keeps_its_user(engine, fetchable, write):
     def make_base(line):
         dockerfile = write("base/Dockerfile", f"FROM {parent}\nRUN rm -r /opt/venv /etc/envtool\nUSER 4321\n{line}")
@@ -183,7 +186,7 @@ def test_the_classic_builder_without_threads(engine, rig, fetchable, tmp_path, w
     assert ("[threads-blocked]" in failed, "`docker load`" in failed, "--prefix" in failed) == (True, True, True)
 
 
-@pytest.mark.engine
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_plain_docker_builds_a_rendered_context_under_umask_0027(engine, rig, fetchable, tmp_path):
     recipe = fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.0.0"))
@@ -251,8 +254,8 @@ def test_the_cuda_image(engine):
     assert result.causes == ([] if has_gpu else ["no-device"])
 
 
-@pytest.mark.engine
-@pytest.mark.parametrize("engine", ["remote-docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["remote-docker", "podman"], indirect=True)
 def test_a_source_is_compiled_in_a_builder_without_network_and_goes_into_the_image(engine, write):
     tree = miniature("onnxruntime")
     recipe = write("app.yaml", "onnxruntime: 1.21.0\ncompile: {onnxruntime: }")

@@ -75,6 +75,7 @@ def test_an_installer_that_records_the_time_is_caught_and_its_file_named(engine,
     assert [line.split(": ")[0] for line in finding["evidence"]] == ["file:/usr/local/Ascend/nnal/atb/stamp"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_the_classic_builder_gives_the_same_content_and_says_that_the_digest_differs(engine, fetchable, write):
     built = call(*BUILD, fetchable("cpu-ort")).json["image"]
