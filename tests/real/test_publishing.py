@@ -125,6 +125,7 @@ def test_layers_come_from_the_registry_once_the_engine_has_none(engine, fetchabl
     assert run(engine, "cached:1", "python", "-c", "import onnxruntime; print(1)") == "1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["docker"], indirect=True)
 def test_huaweis_software_is_not_pushed_without_a_warning(engine, rig, registry, fetchable, tmp_path):
     recipe = fetchable(rig.recipe(tmp_path / "app.yaml", cann="8.0.0", drivers=["24.1.0"]))

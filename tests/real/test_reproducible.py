@@ -25,15 +25,16 @@ print(len(glob.glob("/opt/venv/**/*.pyc", recursive=True)) > 100)
 
 
 def twice(recipe, engine, tmp_path):
-    """From other folders, under other umasks, and with nothing but the downloads in common."""
+    """From other folders, under other umasks, and with nothing but the downloads in common.
+
+    The first may take the layers of an earlier test, which only puts more time between the two.
+    """
     digests = []
-    for name, umask in (("one", 0o022), ("other place", 0o077)):
+    for name, umask, flags in (("one", 0o022, ()), ("other place", 0o077, ("--no-cache",))):
         (cache := tmp_path / name / "cache").mkdir(parents=True)
         (cache / "files").symlink_to(Path(os.environ["ENVTOOL_CACHE_DIR"], "files"))
         options = {"cwd": cache.parent, "umask": umask, "env": {"ENVTOOL_CACHE_DIR": cache}}
-        digests.append(
-            call(*BUILD, recipe, "--no-cache", "--offline", "--tag", f"twice:{umask}", **options).json["digest"]
-        )
+        digests.append(call(*BUILD, recipe, *flags, "--offline", "--tag", f"twice:{umask}", **options).json["digest"])
         remove(cache)
     if digests[0] != digests[1]:
         pytest.fail(call(*ENVTOOL, "diff", "twice:18", "twice:63", status=None).stdout)
