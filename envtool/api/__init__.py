@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from envtool.api.locking import fetch, lock, missing_files
     from envtool.api.publishing import publish
     from envtool.api.recipes import load
+    from envtool.api.reporting import report
     from envtool.api.running import run_command
-    from envtool.api.smoking import report, smoke
+    from envtool.api.smoking import smoke
 
 __all__ = [
     "build",
@@ -58,7 +59,8 @@ _MODULES = {
     "running": ("run_command",),
     "locking": ("fetch", "lock", "missing_files"),
     "recipes": ("load",),
-    "smoking": ("report", "smoke"),
+    "reporting": ("report",),
+    "smoking": ("smoke",),
     "exporting": ("export_container", "export_kubernetes", "export_pipeline", "export_sbom"),
 }
 

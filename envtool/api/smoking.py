@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from envtool.api.recipes import RecipeLike, absolute, load
-from envtool.diagnose.reading import log_files
 from envtool.errors import InputError
 from envtool.host.cards import DeviceRequest
 from envtool.recipe import values
 from envtool.settings import Settings, load_settings
 from envtool.smoke import choice
-from envtool.smoke.fleet import Row, read_rows, with_differences
 from envtool.smoke.model import read_model
 from envtool.smoke.report import SmokeReport
 from envtool.smoke.request import DEFAULT_TIMEOUT, DEFAULT_TOLERANCE, SmokeRequest, device_of_provider, provider_name
@@ -108,10 +106,3 @@ def _require_suitable_device(request: SmokeRequest) -> None:
         raise InputError(f"{request.provider} is for --device {kind}")
     if request.all_reduce and device.kind != "cpu" and not device.is_all:
         raise InputError(f"--all-reduce joins all cards, so it needs --device {device.kind}:all")
-
-
-def report(files: Sequence[Path | str], *, settings: Settings | None = None) -> list[Row]:
-    """One row for each card in these smoke reports or Job logs, or in folders of them."""
-    catalog = Workspace(settings or load_settings()).catalog
-    paths = [path for name in files for path in sorted(log_files(Path(name)))]
-    return with_differences([row for path in paths for row in read_rows(path, catalog)])

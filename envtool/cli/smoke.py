@@ -14,7 +14,6 @@ from envtool.files import write_atomically
 from envtool.host.cards import DeviceRequest
 from envtool.recipe.model import SUITES
 from envtool.settings import load_settings
-from envtool.smoke.junit import junit
 from envtool.smoke.report import SmokeReport
 from envtool.smoke.request import DEFAULT_TIMEOUT, DEFAULT_TOLERANCE
 
@@ -99,6 +98,8 @@ def command(recipe: str | None, engine: str | None, junit_file: Path | None, as_
     else:
         print_report(report)
     if junit_file:
+        from envtool.smoke.junit import junit
+
         write_atomically(junit_file, junit(report))
     return int(not report.passed)
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from urllib.parse import unquote, urlsplit
 
 from envtool.documents import read_text
 from envtool.errors import InputError
@@ -88,7 +87,7 @@ def _reachable(locations: list[str]) -> tuple[str, ...]:
         parts = urlsplit(location)
         if parts.scheme not in ("", "file"):
             found.append(location)
-        elif (path := Path(url2pathname(parts.path)).expanduser().absolute()).exists():
+        elif (path := Path(unquote(parts.path)).expanduser().absolute()).exists():
             found.append(path.as_uri())
     return tuple(found)
 
