@@ -1,4 +1,4 @@
-"""`envtool smoke` beside its own probe, run bare in the same Python."""
+"""`envtool smoke` beside its two probes, run bare in the same Python."""
 
 import compileall
 import os
@@ -11,10 +11,11 @@ from pathlib import Path
 
 from envtool import api
 
+PROBES = ("inventory", "onnxruntime_suite")
 BARE = """
-from envtool_probes import onnxruntime_suite
+from envtool_probes import {probe}
 from envtool_probes.events import Events, Job
-onnxruntime_suite.run(Job("", "cpu", [0], 60, {}), Events(print))
+{probe}.run(Job("", "cpu", [0], 60, dict()), Events(print))
 """
 
 
@@ -33,9 +34,10 @@ def main(folder):
     compileall.compile_dir(package, quiet=2)  # as pip does, which an editable install leaves out
     # The probes reach their target as source, so the bare run gets no bytecode either.
     shutil.copytree(package / "smoke/probes", folder / "envtool_probes", ignore=shutil.ignore_patterns("*.pyc"))
-    bare = best_time(python, "-c", BARE, cwd=folder, env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
+    options = {"cwd": folder, "env": {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}}
+    bare = sum(best_time(python, "-c", BARE.format(probe=name), **options) for name in PROBES)
     whole = best_time(sys.executable, "-m", "envtool", "smoke", "--python", python, "--device", "cpu")
-    print(f"smoke: {whole / bare:.1f} times its probe ({whole:.2f} s beside {bare:.2f} s)")
+    print(f"smoke: {whole / bare:.1f} times its probes ({whole:.2f} s beside {bare:.2f} s)")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -113,7 +114,9 @@ def main() -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, signal.default_int_handler)  # clean up as for Ctrl-C
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
     status = run(sys.argv[1:])
+    gc.freeze()  # nor need they be collected at exit
     if status == 130:
         os._exit(status)  # all is cleaned up, and a stalled download's thread would hold the exit back
     sys.exit(status)
