@@ -117,7 +117,10 @@ class TestOnnxRuntime:
         assert next(iter(Path("dist").glob("*/*.whl"))).name in Path("env/envtool/lock.json").read_text()
         assert {(each["cxx11_abi"], each["build_type"]) for each in record["artefacts"]} == {("0", "Release")}
         envtool("cache", "prune", "--all")
+        listed = envtool("fetch", "app.yaml", "--list").stdout
+        assert all(part in listed for part in (f"@{pinned}", "/eigen.tar.gz", "/ccache_", "/numpy-"))
         envtool("fetch", "app.yaml")  # the commit gives the same tar again
+        assert envtool("fetch", "app.yaml", "--list").stdout == ""
 
     def test_an_archive_that_has_drifted_is_taken_by_its_commit_or_refused(
         self, compile_, builders_world, write, monkeypatch
@@ -145,6 +148,16 @@ class TestOnnxRuntime:
         edit("onnxruntime/cmake/CMakeLists.txt", "CUDA_RUNTIME_LIBRARY", "CUDA_ARCHITECTURES 75 CUDA_RUNTIME_LIBRARY")
         result = compile_(recipe, "--source", "onnxruntime", status=1)
         assert (set(result.causes), "should have sm=86, and has 75" in result.stderr) == ({"artefact-differs"}, True)
+
+    def test_the_cuda_provider_is_built_without_the_core(self, compile_, cuda):
+        recipe = f"{cuda}{ORT}    cuda_architectures: 8.6\n    outputs: cuda-provider\n"
+        record = record_of(compile_(recipe, "--source", miniature("onnxruntime")))
+        assert (list(record["files"]), record["artefacts"][0]["sm"]) == (
+            ["lib/libonnxruntime_providers_cuda.so"],
+            ["86"],
+        )
+        assert "core.cc" not in last_log()
+        assert "is the only output" in compile_(f"{ORT}    outputs: cuda-provider", status=2).stderr
 
     def test_a_toolchain_that_does_not_suit_stops_it_before_cmake_runs(self, compile_, cuda, write, monkeypatch):
         tree, recipe = miniature("onnxruntime"), f"{cuda}{ORT}    cuda_architectures: 8.6\n"
@@ -218,11 +231,16 @@ class TestOnnxRuntime:
         assert "Building CXX" not in last_log()
 
     @pytest.mark.skipif(not shutil.which("ccache"), reason="needs ccache")
-    def test_a_clean_tree_is_compiled_from_ccache_and_the_users_tree_stays_as_it_was(self, compile_, write):
+    def test_a_clean_tree_is_compiled_from_ccache_and_the_users_tree_stays_as_it_was(
+        self, compile_, write, monkeypatch
+    ):
+        (compiler := write("bin/g++", f'#!/bin/sh\nexec {shutil.which("g++")} "$@"')).chmod(0o755)
+        monkeypatch.setenv("CXX", str(compiler))
         tree = miniature("onnxruntime", "my tree 中文")
         write("my tree 中文/build/Release/CMakeCache.txt", "CMAKE_BUILD_TYPE:STRING=Debug")
         before = contents(tree)
         compile_(ORT, "--source", tree)
+        os.utime(compiler, (0, 0))  # as in a builder that was made anew
         assert not compile_(ORT, "--source", tree, "--clean").json["builds"][0]["up_to_date"]
         statistics = call(
             "ccache", "--print-stats", env={"CCACHE_DIR": f"{os.environ['ENVTOOL_CACHE_DIR']}/ccache"}
@@ -244,6 +262,12 @@ class TestTorch:
         result = compile_(f"{cuda}{TORCH}    cuda_architectures: 8.6", "--source", miniature("torch"), status=1)
         assert (result.causes, "USE_CUDNN should be 1" in result.stderr) == (["build-option-dropped"], True)
         assert "Linking" not in last_log()
+
+    def test_the_level_of_optimisation_overrules_torchs_own(self, compile_):
+        with (miniature("torch") / "aten/src/ATen/Functions.cpp").open("a") as file:
+            file.write("#ifdef __OPTIMIZE__\n#error it is optimised\n#endif\n")
+        assert "it is optimised" in compile_(TORCH, "--source", "torch", status=3).stderr
+        compile_(f"{TORCH}    optimisation: 0", "--source", "torch")
 
     def test_an_option_that_another_one_overrules_stops_the_build(self, compile_):
         recipe = f"{TORCH}    defines: {{USE_DISTRIBUTED: 0, USE_GLOO: 1}}"

@@ -144,12 +144,22 @@ def missing_files(
 ) -> dict[Entry, str | None]:
     """What the cache lacks, each with its address. A wheel has none while the index is out of reach."""
     workspace, recipe = opened(recipe, chip, settings)
+    platform = platform_for(recipe, platform)
     with workspace.cache.in_use():
-        lock = lock_for_building(workspace, recipe, platform_for(recipe, platform))
-        entries = fetching.missing(workspace, fetching.selected(workspace, recipe, lock))
-        try:
-            urls = fetching.addresses(workspace, lock, entries)
-        except (DownloadError, InputError):
-            listener().note("The package index is out of reach, so wheels are listed without an address.")
-            urls = fetching.addresses(workspace, lock, [e for e in entries if e.url or e.kind != "wheel"])
-    return {entry: redact(urls[entry][0]) if urls.get(entry) else None for entry in entries}
+        found = _missing_of(workspace, recipe, lock_for_building(workspace, recipe, platform))
+        if recipe.compile:
+            tools = builder_recipe(workspace, recipe, platform)
+            found.update(_missing_of(workspace, tools, builder_lock(workspace, tools, platform)))
+            found.update(Sources(workspace, recipe).missing())
+    unique = {entry.sha256 or entry.file: entry for entry in found}  # a builder shares files with its recipe
+    return {entry: redact(found[entry][0]) if found[entry] else None for entry in unique.values()}
+
+
+def _missing_of(workspace: Workspace, recipe: Recipe, lock: Lock) -> dict[Entry, tuple[str, ...]]:
+    entries = fetching.missing(workspace, fetching.selected(workspace, recipe, lock))
+    try:
+        urls = fetching.addresses(workspace, lock, entries)
+    except (DownloadError, InputError):
+        listener().note("The package index is out of reach, so wheels are listed without an address.")
+        urls = fetching.addresses(workspace, lock, [e for e in entries if e.url or e.kind != "wheel"])
+    return {entry: urls.get(entry, ()) for entry in entries}

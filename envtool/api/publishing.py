@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from envtool.api.building import ImageChoices, prepare_image, with_diagnosis
+from envtool.api.building import ImageChoices, ImageJob, prepare_image, with_diagnosis
 from envtool.api.compiling import CompileOptions, SourceFolders
 from envtool.api.recipes import RecipeLike, absolute, opened, platform_for
 from envtool.build.image import BuiltImage
@@ -56,11 +56,12 @@ def publish(
         raise InputError(f"--output: {output} is a folder, or lies in one that is not there")
     if tag:
         require_valid_tag(tag)
-    registry = Registry(Reference.parse(tag), workspace.network) if push and tag else None
+    reference = Reference.parse(tag) if push and tag else None
+    registry = Registry(reference, workspace.network) if reference else None
     if (push or layer_cache) and recipe.device == "npu":
         message = f"{recipe.name} holds Huawei's software, and is about to leave this machine."
         listener().warn(workspace.catalog.finding("vendor-software-pushed", message, "warning"))
-    name = str(Reference.parse(tag)) if tag and push else tag
+    name, archive = str(reference) if reference else tag, absolute(output) if output else None
     images: dict[Platform, BuiltImage] = {}
     pushed: list[Pushed] = []
     with with_diagnosis(workspace), workspace.cache.in_use():
@@ -68,27 +69,34 @@ def publish(
             own_tag = f"{_with_tag(name)}-{platform.arch}" if name and platform and wanted[1:] else name
             choices = ImageChoices(own_tag, no_cache, verify_reproducible, layer_cache)
             job = prepare_image(workspace, recipe, platform, choices, CompileOptions(sources, jobs))
-            remote_tag = job.tag.rpartition(":")[2]
-            there = registry.image(remote_tag, job.platform) if registry else None
-            if there and there.labels.get(KEY_LABEL) == job.key and not (no_cache or verify_reproducible or output):
-                listener().note(f"The registry has {job.tag} with this build key, so it is not built.")
-                images[job.platform] = BuiltImage(job.tag, there.config_digest, job.engine.name, True, ())
+            if registry:
+                images[job.platform], there = _push(
+                    job, registry, must_build=no_cache or verify_reproducible or bool(archive)
+                )
+                pushed.append(there)
             else:
                 images[job.platform] = job.build()
-                if registry:
-                    with listener().step(f"Push {job.tag}"):
-                        job.engine.push(job.tag, workspace.cache.new_log("push"), insecure=registry.is_insecure)
-                    if not (there := registry.image(remote_tag, job.platform)):
-                        raise EnvtoolError(f"{job.engine.name} reported success, but the registry has no {job.tag}")
-            pushed += [there] if there else []
         name = name or (job.tag if len(images) == 1 else default_tag(recipe, None))
-        if output:
-            _write_archive(workspace, job.engine, images, name, absolute(output))
-    digest = (registry.join(pushed) if pushed[1:] else pushed[0].descriptor["digest"]) if registry else None
-    address = f"{Reference.parse(name).name}@{digest}" if digest else None
-    return Published(
-        name, {str(key): value for key, value in images.items()}, address, absolute(output) if output else None
-    )
+        if archive:
+            _write_archive(workspace, job.engine, images, name, archive)
+    address = None
+    if reference and registry:
+        address = f"{reference.name}@{registry.join(pushed) if pushed[1:] else pushed[0].descriptor['digest']}"
+    return Published(name, {str(platform): image for platform, image in images.items()}, address, archive)
+
+
+def _push(job: ImageJob, registry: Registry, *, must_build: bool) -> tuple[BuiltImage, Pushed]:
+    remote_tag = job.tag.rpartition(":")[2]
+    there = registry.image(remote_tag, job.platform)
+    if there and there.labels.get(KEY_LABEL) == job.key and not must_build:
+        listener().note(f"The registry has {job.tag} with this build key, so it is not built.")
+        return BuiltImage(job.tag, there.config_digest, job.engine.name, True, ()), there
+    built = job.build()
+    with listener().step(f"Push {job.tag}"):
+        job.engine.push(job.tag, job.context.workspace.cache.new_log("push"), insecure=registry.is_insecure)
+    if not (there := registry.image(remote_tag, job.platform)):
+        raise EnvtoolError(f"{job.engine.name} reported success, but the registry has no {job.tag}")
+    return built, there
 
 
 def _with_tag(name: str) -> str:

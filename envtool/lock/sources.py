@@ -12,6 +12,7 @@ from envtool.errors import DownloadError, InputError, StaleLockError
 from envtool.files import CHUNK, write_atomically
 from envtool.lock.debs import now, source_files
 from envtool.lock.dependencies import DEPENDENCY_LIST, Dependency, needed_dependencies
+from envtool.lock.model import Entry
 from envtool.lock.places import own_folder
 from envtool.lock.resolver import locate_sdist
 from envtool.lock.source_model import SourceFile, SourceLock, origin_of, read_source_lock
@@ -90,6 +91,20 @@ class Sources:
         if path.parent.name != file.sha256:
             raise DownloadError(f"commit {file.commit} gave other files than those that {self.path} names")
         return path
+
+    def missing(self) -> dict[Entry, tuple[str, ...]]:
+        """The pinned files that the cache lacks, with their addresses."""
+        self.refuse_stale()
+        for build in filter(has_origin, self._recipe.compile.values()):
+            if not self.is_pinned(build):
+                listener().note(f"The source of {build.name} is not listed, since it is pinned when it is fetched.")
+        found: dict[Entry, tuple[str, ...]] = {}
+        for file in (file for file in self.lock.files if not self._workspace.cache.has(file.sha256)):
+            try:
+                found[file.as_entry()] = (f"{file.address}@{file.commit}",) if file.commit else self.urls(file)
+            except (DownloadError, InputError):  # an sdist, while the index is out of reach
+                found[file.as_entry()] = ()
+        return found
 
     def urls(self, file: SourceFile) -> tuple[str, ...]:
         kind, _, rest = file.address.partition(":")

@@ -15,7 +15,7 @@ from envtool.recipe import values
 from envtool.recipe.model import PROJECTS, Recipe, SourceBuild
 from envtool.text import redact, unknown
 
-_OUTPUTS = ("wheel", "shared-library")
+_OUTPUTS = ("wheel", "shared-library", "cuda-provider")
 _ORIGINS = ("git", "archive", "debian_source")
 
 
@@ -59,6 +59,10 @@ def mistakes(recipe: Recipe, build: SourceBuild) -> list[str]:
         "names no output": not build.outputs,
         "only onnxruntime has a shared library of its own": (
             "shared-library" in build.outputs and build.name != "onnxruntime"
+        ),
+        "`cuda-provider` is the only output of an onnxruntime with `cuda:` and no `tensorrt:`": (
+            "cuda-provider" in build.outputs
+            and (build.outputs[1:] or build.name != "onnxruntime" or not has_cuda or "tensorrt" in recipe.stack)
         ),
         "torch takes its settings as `defines:`, and has no `flags:`": (
             build.name == "torch" and build.flags and not recipe.is_patch_era

@@ -222,7 +222,9 @@ class Job:
             (draft / folder).mkdir(parents=True, exist_ok=True)
             for path in paths:
                 shutil.copy2(path, draft / folder, follow_symlinks=False)
-        artefacts = [read_artefact(path) for path in (*draft.glob("*.whl"), *draft.glob("lib/libonnxruntime.so"))]
+        # ONNX Runtime's core is read together with its providers.
+        libraries = list(draft.glob("lib/libonnxruntime.so")) or draft.glob("lib/libonnxruntime_providers_cuda.so")
+        artefacts = [read_artefact(path) for path in (*draft.glob("*.whl"), *libraries)]
         for artefact in artefacts:
             texts = [text for text in plan.expects if artefact.version or not text.startswith("version=")]
             texts += [f"platform={self.platform}"] if artefact.platform else []

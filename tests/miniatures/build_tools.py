@@ -7,10 +7,10 @@ import zipfile
 from pathlib import Path
 
 
-def cmake(source, build, defines):
+def cmake(source, build, defines, target="all"):
     if not Path(build, "build.ninja").exists():
         run("cmake", "-GNinja", "-S", source, "-B", build, *(f"-D{name}={value}" for name, value in defines.items()))
-    run("cmake", "--build", build)
+    run("cmake", "--build", build, "--target", target)
 
 
 def from_environment():

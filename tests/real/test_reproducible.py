@@ -46,10 +46,8 @@ def test_cpu_ort(engine, fetchable, tmp_path):
     image = twice(fetchable("cpu-ort"), engine, tmp_path)
     # Two builds on one day would not show a date, so look for today's.
     today = f"{datetime.date.today()}|:{int(time.time() // 86400)}:"
-    assert (
-        run(engine, image, "sh", "-c", f"grep -rlE '{today}' /etc /var --exclude=hosts --exclude=resolv.conf; true")
-        == ""
-    )
+    search = f"echo '{today}' >/var/planted; grep -rlE '{today}' /etc /var --exclude=hosts --exclude=resolv.conf"
+    assert run(engine, image, "sh", "-c", search) == "/var/planted\n"
 
 
 @pytest.mark.slow

@@ -22,6 +22,11 @@ _SINCE = {
     "--skip_pip_install": (99,),  # its first release is not known
 }
 """Flags that only some releases have. A tree that is at hand is asked instead."""
+_OUTPUTS = {
+    "wheel": {"build/Release/dist/*.whl": "."},
+    "shared-library": {"build/Release/libonnxruntime*.so*": "lib", "include/onnxruntime/core/session/*.h": "include"},
+    "cuda-provider": {"build/Release/libonnxruntime_providers_*.so": "lib"},
+}
 
 
 class OnnxRuntime(Project):
@@ -31,22 +36,15 @@ class OnnxRuntime(Project):
             defines = {"CMAKE_CUDA_COMPILER": toolchain.nvcc, **defines}
         words = ["python", _SCRIPT, "--build_dir", "build", "--cmake_generator", "Ninja"]
         words += [*self._if_known(tree, "--allow_running_as_root"), *self._flags(toolchain, jobs, tree, defines)]
-        outputs = {"build/Release/dist/*.whl": "."} if "wheel" in self.build.outputs else {}
-        if "shared-library" in self.build.outputs:
-            outputs.update(
-                {"build/Release/libonnxruntime*.so*": "lib", "include/onnxruntime/core/session/*.h": "include"}
-            )
-        providers = self._providers()
-        switches = {f"onnxruntime_USE_{name.upper()}": "ON" for name in providers}
-        expects = [*self.common_expects(self.build.cxx11_abi), *(f"provider={name}" for name in ("cpu", *providers))]
+        switches = {f"onnxruntime_USE_{name.upper()}": "ON" for name in self._providers()}
         return Plan(
             Step(tuple(words)),
             variables={"CXXFLAGS": f"-D_GLIBCXX_USE_CXX11_ABI={abi}"} if (abi := self.build.cxx11_abi) else {},
             cmake_folder="build/Release",
             configured={"CMAKE_BUILD_TYPE": "Release", **switches, **self.build.defines},
             unchecked=tuple(self.build.defines),
-            outputs=outputs,
-            expects=(*expects, *(["build_type=Release"] if numbers(self.version) >= (1, 15) else [])),
+            outputs={pattern: to for name in self.build.outputs for pattern, to in _OUTPUTS[name].items()},
+            expects=self._expects(),
         )
 
     def windows_line(self, toolchain: Toolchain, tree: Path | None) -> str:
@@ -83,6 +81,12 @@ class OnnxRuntime(Project):
         }
         return [name for name, is_wanted in wanted.items() if is_wanted]
 
+    def _expects(self) -> tuple[str, ...]:
+        expects = [*self.common_expects(self.build.cxx11_abi), *(f"provider={name}" for name in self._providers())]
+        if "cuda-provider" not in self.build.outputs:  # only the core shows these
+            expects += ["provider=cpu", *(["build_type=Release"] if numbers(self.version) >= (1, 15) else [])]
+        return tuple(expects)
+
     def _flags(self, toolchain: Toolchain, jobs: int, tree: Path | None, defines: dict[str, str]) -> list[str]:
         # The default is Debug, and tests would run, and need a GPU, unless both phases are named.
         words = ["--config", "Release", "--update", "--build", "--skip_tests", "--skip_submodule_sync", "--parallel"]
@@ -90,6 +94,7 @@ class OnnxRuntime(Project):
         words += self._if_known(tree, "--compile_no_warning_as_error", "--no_telemetry", "--skip_pip_install")
         words += ["--build_shared_lib"] if "shared-library" in self.build.outputs else []
         words += ["--build_wheel"] if "wheel" in self.build.outputs else []
+        words += ["--target", "onnxruntime_providers_cuda"] if "cuda-provider" in self.build.outputs else []
         for name in self._providers():
             words += [f"--use_{name}", f"--{name}_home", getattr(toolchain, f"{name}_home")]
             if name == "cuda":

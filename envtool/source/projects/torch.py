@@ -52,6 +52,12 @@ class Torch(Project):
             expects=tuple(expects),
         )
 
+    def optimisation(self) -> dict[str, str]:
+        """torch puts an -O2 or -O3 of its own after CMake's flags, so only the compile rule has the last word."""
+        level = self.build.optimisation
+        rule = f"<CMAKE_CXX_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -O{level} -o <OBJECT> -c <SOURCE>"
+        return {**super().optimisation(), **({"CMAKE_CXX_COMPILE_OBJECT": rule} if level else {})}
+
     def check_tree(self, tree: Path) -> Iterator[Finding]:
         if lacking := self.lacking(tree, "CMakeLists.txt", "torch"):
             yield from lacking

@@ -15,5 +15,6 @@ message(STATUS "  USE_GLOO              : ${USE_GLOO}")
 
 add_compile_definitions(_GLIBCXX_USE_CXX11_ABI=${ABI})
 add_library(torch_cpu SHARED aten/src/ATen/Functions.cpp)
+target_compile_options(torch_cpu PRIVATE -O2)
 add_executable(shm_manager aten/main.cpp)
 target_link_libraries(shm_manager torch_cpu)

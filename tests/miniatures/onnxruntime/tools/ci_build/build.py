@@ -15,13 +15,15 @@ parser.add_argument(
 parser.add_argument("--parallel", "--nvcc_threads", "--cmake_generator", "--cuda_home", "--cudnn_home")
 parser.add_argument("--build_shared_lib", "--build_wheel", action="store_true")
 parser.add_argument("--disable_ml_ops", action="store_true")
+parser.add_argument("--target", default="all")
 parser.add_argument("--use_cuda", action="store_true")
 parser.add_argument("--cmake_extra_defines", nargs="+", default=[])
 options = parser.parse_args()
 
 build = Path(options.build_dir, options.config)
 defines = dict(define.split("=", 1) for define in options.cmake_extra_defines)
-cmake("cmake", build, {"CMAKE_BUILD_TYPE": options.config, "onnxruntime_USE_CUDA": options.use_cuda, **defines})
+defines = {"CMAKE_BUILD_TYPE": options.config, "onnxruntime_USE_CUDA": options.use_cuda, **defines}
+cmake("cmake", build, defines, options.target)
 files = {f"onnxruntime/capi/{path.name}": path for path in build.glob("*.so")}
 loader = "import ctypes\nanswer = ctypes.CDLL(__path__[0] + '/capi/libonnxruntime.so').OrtAnswer()\n"
 name = "onnxruntime_gpu" if options.use_cuda else "onnxruntime"
