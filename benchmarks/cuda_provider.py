@@ -20,6 +20,8 @@ FROM {image}
 RUN rm -r /opt/venv /etc/envtool
 COPY toolkit /usr/local/cuda
 COPY cudnn-frontend /opt/cudnn-frontend
+# glibc 2.41 declares these functions too, and as noexcept.
+RUN sed -Ei 's/^(extern .* (sin|cos)pif?[(].*[)]);/\\1 noexcept;/' /usr/local/cuda/*/*/include/crt/math_functions.h
 """
 FRONTEND = """\
 add_library(cudnn_frontend INTERFACE)

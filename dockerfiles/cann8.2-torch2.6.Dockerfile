@@ -8,20 +8,25 @@ ADD base.tar /
 COPY scripts/install-os.sh scripts/install-debs.sh /tmp/os/
 COPY debs/essential /tmp/os/essential
 COPY debs/os /tmp/os/os
-RUN ["/bin/sh", "/tmp/os/install-os.sh", "/tmp/os"]
-RUN { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+RUN sh /tmp/os/install-os.sh /tmp/os \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
 FROM scratch AS os
 COPY --from=os-install / /
 ENV LANG=C.UTF-8 PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
-FROM os AS python
+FROM os AS base-wheels
 RUN umask 0022 && python3 -B -m venv --without-pip /opt/venv \
     && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 ADD wheels/base.tar /
-RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
-    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+
+FROM base-wheels AS base-bytecode
+ADD bytecode/base.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM base-wheels AS python
+COPY --from=base-bytecode /changes /
 
 FROM python AS cann-folders
 RUN umask 0022 && mkdir -p /etc/Ascend /usr/local/Ascend \
@@ -39,13 +44,18 @@ RUN bash /tmp/install-cann.sh /usr/local/Ascend /tmp/kernels/*
 RUN sh /tmp/tidy-cann.sh /usr/local/Ascend && chmod -R u=rwX,go=rX /etc/Ascend \
     && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
-FROM cann-folders AS stack
+FROM cann-folders AS stack-wheels
 COPY --from=cann-install /etc/Ascend /etc/Ascend
 COPY --from=cann-install /usr/local/Ascend /usr/local/Ascend
 ADD wheels/stack.tar /
-RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
-    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+
+FROM stack-wheels AS stack-bytecode
+ADD bytecode/stack.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM stack-wheels AS stack
+COPY --from=stack-bytecode /changes /
 
 FROM stack AS configured
 ENV LD_LIBRARY_PATH="/usr/local/Ascend/ascend-toolkit/latest/tools/aml/lib64:/usr/local/Ascend/ascend-toolkit/latest/tools/aml/lib64/plugin:/usr/local/Ascend/ascend-toolkit/latest/lib64:/usr/local/Ascend/ascend-toolkit/latest/lib64/plugin/opskernel:/usr/local/Ascend/ascend-toolkit/latest/lib64/plugin/nnengine:/usr/local/Ascend/ascend-toolkit/latest/opp/built-in/op_impl/ai_core/tbe/op_tiling/lib/linux/aarch64:/usr/local/Ascend/driver/lib64:/usr/local/Ascend/driver/lib64/common:/usr/local/Ascend/driver/lib64/driver"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}

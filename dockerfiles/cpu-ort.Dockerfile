@@ -8,26 +8,36 @@ ADD base.tar /
 COPY scripts/install-os.sh scripts/install-debs.sh /tmp/os/
 COPY debs/essential /tmp/os/essential
 COPY debs/os /tmp/os/os
-RUN ["/bin/sh", "/tmp/os/install-os.sh", "/tmp/os"]
-RUN { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+RUN sh /tmp/os/install-os.sh /tmp/os \
+    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
 FROM scratch AS os
 COPY --from=os-install / /
 ENV LANG=C.UTF-8 PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
-FROM os AS python
+FROM os AS base-wheels
 RUN umask 0022 && python3 -B -m venv --without-pip /opt/venv \
     && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 ADD wheels/base.tar /
-RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
-    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
 
-FROM python AS stack
+FROM base-wheels AS base-bytecode
+ADD bytecode/base.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM base-wheels AS python
+COPY --from=base-bytecode /changes /
+
+FROM python AS stack-wheels
 ADD wheels/stack.tar /
-RUN umask 0022 && find /opt/venv/lib -name '*.py' -print0 | sort -z \
-    | { PYTHONHASHSEED=0 xargs -0 -r -n 500 -P "$(nproc)" /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp || true; } \
-    && { find / -xdev \( -path /dev -o -path /proc -o -path /sys \) -prune -o -newermt @1577836800 -exec touch -hc -d @1577836800 {} + 2>/dev/null || true; }
+
+FROM stack-wheels AS stack-bytecode
+ADD bytecode/stack.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM stack-wheels AS stack
+COPY --from=stack-bytecode /changes /
 
 FROM stack AS configured
 ENV PATH="/opt/venv/bin"${PATH:+:$PATH}

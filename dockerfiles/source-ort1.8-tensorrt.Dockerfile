@@ -6,14 +6,28 @@
 FROM nvidia/cuda:11.0.3-cudnn8-devel-ubuntu20.04 AS os
 USER 0
 
-FROM os AS python
+FROM os AS base-wheels
 RUN umask 0022 && python3 -B -m venv --clear --without-pip /opt/venv
 ADD wheels/base.tar /
-RUN umask 0022 && /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
 
-FROM python AS stack
+FROM base-wheels AS base-bytecode
+ADD bytecode/base.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM base-wheels AS python
+COPY --from=base-bytecode /changes /
+
+FROM python AS stack-wheels
 ADD wheels/stack.tar /
-RUN umask 0022 && /opt/venv/bin/python -B -m compileall -qq --invalidation-mode timestamp /opt/venv/lib || true
+
+FROM stack-wheels AS stack-bytecode
+ADD bytecode/stack.tar /
+COPY scripts/compile_bytecode.py /tmp/
+RUN PYTHONHASHSEED=0 /opt/venv/bin/python -B -S /tmp/compile_bytecode.py 1577836800 /opt/venv/lib /changes
+
+FROM stack-wheels AS stack
+COPY --from=stack-bytecode /changes /
 
 FROM stack AS configured
 ENV LD_LIBRARY_PATH="/opt/venv/lib/python3.8/site-packages/nvidia/cublas/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_cupti/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_nvrtc/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cuda_runtime/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cudnn/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cufft/lib:/opt/venv/lib/python3.8/site-packages/nvidia/curand/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cusolver/lib:/opt/venv/lib/python3.8/site-packages/nvidia/cusparse/lib:/opt/venv/lib/python3.8/site-packages/nvidia/nccl/lib:/opt/venv/lib/python3.8/site-packages/nvidia/nvtx/lib:/opt/venv/lib/python3.8/site-packages/tensorrt_libs"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}

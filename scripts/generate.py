@@ -27,7 +27,7 @@ def write_locks(workspace, recipe):
     for platform in () if recipe.supply else recipe.platforms:
         for each in (recipe, *([builder_recipe(workspace, recipe, platform)] if recipe.compile else [])):
             target = WheelTarget(platform, each.python_version, each.os.glibc)
-            lock = resolve(workspace, each, target, list(places.of_ancestors(workspace, each, platform)))
+            lock = resolve(workspace, each, target, list(places.of_lineage(workspace, each.parent, platform)))
             (shipped.RECIPES / f"{each.name}.{platform.arch}.lock").write_text(lock.dumps())
             print(f"locked {each.name} for {platform}")
 

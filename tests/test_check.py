@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from envtool import shipped
+from envtool.catalog import tables
 from envtool.catalog.tables import Catalog
 from envtool.check.judge import judge
 from envtool.check.known import known_versions
@@ -248,3 +250,9 @@ def test_the_compatibility_page_is_current(workspace):
     """`nox -s generate` writes it."""
     expected = compatibility.page(workspace.catalog, workspace.recipes.load_all())
     assert (Path(__file__).parents[1] / "docs/compatibility.md").read_text() == expected
+
+
+def test_the_shipped_tables_pass_the_checks_that_a_users_must(tmp_path):
+    catalog = Catalog([shutil.copytree(Path(tables.__file__).with_name("data"), tmp_path / "copy")])
+    for path in (tmp_path / "copy").iterdir():
+        assert getattr(catalog, path.stem.replace("-", "_"))

@@ -159,6 +159,14 @@ class TestOnnxRuntime:
         assert "core.cc" not in last_log()
         assert "is the only output" in compile_(f"{ORT}    outputs: cuda-provider", status=2).stderr
 
+    def test_an_nvcc_that_clashes_with_the_systems_headers_stops_it_before_cmake_runs(
+        self, compile_, cuda, write, monkeypatch
+    ):
+        monkeypatch.setenv("CPATH", str(write("headers/math.h", "#error these do not suit CUDA").parent))
+        recipe = f"{cuda}{ORT}    cuda_architectures: 8.6\n"
+        (finding,) = compile_(recipe, "--source", miniature("onnxruntime"), status=1).findings
+        assert (finding["cause"], "do not suit" in finding["evidence"][0]) == ("host-compiler-unsupported", True)
+
     def test_a_toolchain_that_does_not_suit_stops_it_before_cmake_runs(self, compile_, cuda, write, monkeypatch):
         tree, recipe = miniature("onnxruntime"), f"{cuda}{ORT}    cuda_architectures: 8.6\n"
         edit(tree / "cmake/CMakeLists.txt", "VERSION 3.24", "VERSION 99.0")

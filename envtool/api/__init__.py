@@ -6,7 +6,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from envtool.api.building import build, render, render_context
+    from envtool.api.building import build, render_context
     from envtool.api.bundling import bundle, open_bundle
     from envtool.api.checking import check, suggest
     from envtool.api.comparing import diff
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from envtool.api.locking import fetch, lock, missing_files
     from envtool.api.publishing import publish
     from envtool.api.recipes import load
+    from envtool.api.rendering import render
     from envtool.api.reporting import report
     from envtool.api.running import run_command
     from envtool.api.smoking import smoke
@@ -49,7 +50,8 @@ __all__ = [
 ]
 
 _MODULES = {
-    "building": ("build", "render", "render_context"),
+    "building": ("build", "render_context"),
+    "rendering": ("render",),
     "checking": ("check", "suggest"),
     "compiling": ("compile", "dry_run", "inspect"),
     "diagnosing": ("diagnose", "doctor"),

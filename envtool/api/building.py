@@ -1,4 +1,4 @@
-"""Render and build."""
+"""Build an image, a prefix or a build context."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from envtool.build.image import BuiltImage, build_image
 from envtool.build.inputs import require_no_conflicts
 from envtool.build.prefix import BuiltPrefix, build_prefix
 from envtool.build.prefix_folder import Prefix
-from envtool.build.render import dockerfile
 from envtool.build.reproduce import require_same
 from envtool.build.tags import default_tag, require_valid_tag
 from envtool.diagnose.logs import diagnose_lines
@@ -27,7 +26,6 @@ from envtool.engine.base import Engine
 from envtool.engine.find import find_engine
 from envtool.errors import InputError, StepError
 from envtool.findings import ranked
-from envtool.lock import places
 from envtool.lock.fetch import fetch, require_licence, selected
 from envtool.lock.model import Entry, Lock
 from envtool.platforms import Platform
@@ -36,21 +34,6 @@ from envtool.recipe.model import Recipe
 from envtool.settings import Settings
 from envtool.store.cache import Cache
 from envtool.workspace import Workspace
-
-
-def render(
-    recipe: RecipeLike,
-    *,
-    platform: Platform | str | None = None,
-    chip: str | None = None,
-    settings: Settings | None = None,
-) -> str:
-    """The Dockerfile. It takes no lock and no network."""
-    workspace, recipe = opened(recipe, chip, settings)
-    platform = platform_for(recipe, platform)
-    # What a base image brings is known only from the lock. Without one, it is taken to bring a Python and no CANN.
-    found = places.find(workspace, recipe, platform) if recipe.base else None
-    return dockerfile(recipe, platform, workspace.catalog, found[1] if found else None)
 
 
 def render_context(

@@ -65,7 +65,7 @@ def _lock(
     if found and not refresh_os and not places.is_stale(found[1], recipe) and found[1].base == base:
         return LockResult(*found, written=False)
     # Even an upgrade stays on the parent's pins: those are what was tested.
-    earlier = [*([found[1]] if found else []), *places.of_ancestors(workspace, recipe, platform)]
+    earlier = [*([found[1]] if found else []), *places.of_lineage(workspace, recipe.parent, platform)]
     new = resolve(workspace, recipe, target, earlier, refresh_os=refresh_os, base=base)
     return LockResult(places.save(workspace, recipe, new), new, written=True)
 

@@ -8,17 +8,19 @@ import os
 import shutil
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from envtool.build import layers
+from envtool.build.bytecode import write_bytecode
 from envtool.build.environment import Places, constraints_of
 from envtool.build.inputs import SCRIPTS
-from envtool.build.installers import installer_name, runnable
+from envtool.build.installers import installer_name, runnable, unzipped
 from envtool.build.manifest import KEY_LABEL
 from envtool.build.render import dockerfile, image_environment, render
-from envtool.errors import InputError
+from envtool.errors import EnvtoolError, InputError
 from envtool.files import fingerprint, link_or_copy, remove, time_for
 from envtool.lock.fetch import selected
 from envtool.lock.model import LAYERS, Entry, Lock
@@ -30,6 +32,7 @@ from envtool.workspace import Workspace
 
 _LAYER_FORMAT = 2
 """Raise it when the same packages would give another tar, so that cached ones are not used."""
+_COMPILER = "scripts/compile_bytecode.py"
 _MARKER = ".envtool-context"
 
 
@@ -41,6 +44,8 @@ class Context:
     entries: list[Entry]
     layers_in: Cache | None = None
     """Where the unpacked layers are kept, if not in the workspace's cache."""
+    host_python: Mapping[Entry, Path] = field(default_factory=dict)
+    """The packages of a Python that compiles the bytecode beforehand."""
 
     @classmethod
     def of(cls, workspace: Workspace, recipe: Recipe, lock: Lock) -> Context:
@@ -56,6 +61,16 @@ class Context:
     def key(self) -> str:
         """Only an image with the same key is up to date. Every file that is not a text follows from the entries."""
         return fingerprint(self._texts, self._tools, str(self.lock.platform))
+
+    def unpacked(self) -> set[Entry]:
+        """The files whose content is in the cache already in the form that a build takes."""
+        has = self._cache.has_derived
+        layers_there = [layer for layer in LAYERS["wheel"] if has(*self._tar("wheel", layer))]
+        return {
+            entry
+            for entry in self.entries
+            if (entry.layer in layers_there if entry.kind == "wheel" else has(*self._derived_from(entry)))
+        }
 
     def write(
         self, folder: Path, files: Mapping[Entry, Path], log: Path, place: Callable[[Path, Path], object] = link_or_copy
@@ -82,7 +97,7 @@ class Context:
         draft.mkdir(parents=True)
         try:
             self.write(draft, files, log, shutil.copy2)
-            for name in ("Dockerfile", "base.tar", "debs", "wheels", "installers", "scripts", "envtool"):
+            for name in ("Dockerfile", "base.tar", "debs", "wheels", "bytecode", "installers", "scripts", "envtool"):
                 remove(folder / name)
                 if (draft / name).exists():
                     (draft / name).rename(folder / name)
@@ -105,7 +120,7 @@ class Context:
             "envtool/environment.sh": render("environment.sh", environment=environment),
             "envtool/sources.list": render("sources.list", url=snapshot, system=recipe.os),
         }
-        scripts = ["scripts/install-os.sh", "scripts/install-debs.sh", "scripts/keep-changes.sh"]
+        scripts = ["scripts/install-os.sh", "scripts/install-debs.sh", "scripts/keep-changes.sh", _COMPILER]
         if recipe.device == "npu":
             scripts += [
                 "scripts/install-cann.sh",
@@ -116,34 +131,53 @@ class Context:
         return {**texts, **{name: (SCRIPTS / Path(name).name).read_text("utf-8") for name in scripts}}
 
     def _binaries(self, files: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
-        cache, target = self.layers_in or self.workspace.cache, self.lock.target
-
-        def of(kind: str, layer: str) -> dict[Entry, Path]:
-            return {entry: path for entry, path in files.items() if (entry.kind, entry.layer) == (kind, layer)}
-
-        def tar(layer: str, inputs: dict[Entry, Path], write: Callable[[list[Path], Path], None]) -> Path:
-            key = fingerprint(layer, self._tools, str(target), [entry.sha256 for entry in inputs])
-            return cache.derived(key, f"{layer}.tar", lambda output: write(list(inputs.values()), output))
-
-        def write_wheels(wheels: list[Path], output: Path) -> None:
-            layers.write_wheels(wheels, target, Places().venv, output, log)
-
         def uncompressed(entry: Entry) -> Path:
-            key = fingerprint("deb", _LAYER_FORMAT, entry.sha256)
-            return cache.derived(key, f"{entry.name}.deb", partial(write_uncompressed, files[entry]))
+            return self._cache.derived(*self._derived_from(entry), partial(write_uncompressed, files[entry]))
 
         entries = [entry for entry in files if entry.kind == "deb"]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             debs = dict(zip(entries, pool.map(uncompressed, entries)))
         found = {f"debs/{entry.layer}/{entry.name}.deb": path for entry, path in debs.items()}
-        if essential := {entry: path for entry, path in debs.items() if entry.layer == "essential"}:
-            found["base.tar"] = tar("essential", essential, layers.write_base)
-        if of("wheel", "base"):
+        if essential := [path for entry, path in debs.items() if entry.layer == "essential"]:
+            found["base.tar"] = self._cache.derived(
+                *self._tar("deb", "essential"), partial(layers.write_base, essential)
+            )
+        if any(entry.kind == "wheel" for entry in files):
             for layer in LAYERS["wheel"][: None if self.recipe.pip else -1]:
-                found[f"wheels/{layer}.tar"] = tar(layer, of("wheel", layer), write_wheels)
-        for entry, path in of("installer", "cann").items():
-            found[f"installers/{entry.name}/{installer_name(entry)}"] = runnable(entry, path, cache)
+                wheels = [files[entry] for entry in self._of("wheel", layer)]
+                write = partial(layers.write_wheels, wheels, self.lock.target, Places().venv, log=log)
+                tar = found[f"wheels/{layer}.tar"] = self._cache.derived(*self._tar("wheel", layer), write)
+                found[f"bytecode/{layer}.tar"] = self._bytecode(tar, log)
+        for entry in (entry for entry in files if entry.kind == "installer"):
+            found[f"installers/{entry.name}/{installer_name(entry)}"] = runnable(entry, files[entry], self._cache)
         return found
+
+    def _bytecode(self, wheels: Path, log: Path) -> Path:
+        if self.host_python:
+            key = fingerprint(wheels.parent.name, self._texts[_COMPILER], [e.sha256 for e in self.host_python])
+            write = partial(write_bytecode, wheels, self.host_python, self.lock.target.python, log=log)
+            with suppress(EnvtoolError):  # as on a kernel that is too old for it; the image's own Python then does it
+                return self._cache.derived(key, "bytecode.tar", write)
+        return self._cache.derived(
+            fingerprint("empty"), "bytecode.tar", lambda output: layers.write_tree(output.with_name("changes"), output)
+        )
+
+    @property
+    def _cache(self) -> Cache:
+        return self.layers_in or self.workspace.cache
+
+    def _of(self, kind: str, layer: str) -> list[Entry]:
+        return [entry for entry in self.entries if (entry.kind, entry.layer) == (kind, layer)]
+
+    def _tar(self, kind: str, layer: str) -> tuple[str, str]:
+        """Its key and name in the cache."""
+        digests = [entry.sha256 for entry in self._of(kind, layer)]
+        return fingerprint(layer, self._tools, str(self.lock.target), digests), f"{layer}.tar"
+
+    def _derived_from(self, entry: Entry) -> tuple[str, str]:
+        if entry.kind == "deb":
+            return fingerprint("deb", _LAYER_FORMAT, entry.sha256), f"{entry.name}.deb"
+        return unzipped(entry)
 
 
 def require_exportable(folder: Path) -> None:

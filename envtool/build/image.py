@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from envtool.build.bytecode import host_python
 from envtool.build.context import Context
 from envtool.build.environment import Places
 from envtool.build.inputs import cann_findings, require_no_conflicts, unpacked_size
@@ -18,9 +19,11 @@ from envtool.engine.emulation import require_platform
 from envtool.engine.registry import Reference, Registry
 from envtool.engine.seccomp import blocks_threads
 from envtool.errors import EnvtoolError, InputError, StaleLockError, StepError
+from envtool.files import fingerprint
 from envtool.findings import Finding, ranked
 from envtool.lock.fetch import fetch, require_licence
 from envtool.progress import listener
+from envtool.store.cache import Cache
 from envtool.store.space import shortage
 
 
@@ -46,14 +49,28 @@ def build_image(
         image = engine.image(tag)
     if not image:
         raise EnvtoolError(f"{engine.name} reported success, but has no image {tag}")
-    if recipe.device == "npu" and (report := engine.run(tag, ["cat", f"{Places().own_files}/findings.json"])).ok:
-        findings += cann_findings(report.stdout, workspace.catalog)
+    if recipe.device == "npu":
+        findings += cann_findings(_cann_report(workspace.cache, engine, image.id), workspace.catalog)
     if not (engine.has_stable_digests or up_to_date):
         message = (
             f"This builder of {engine.name} {engine.version} gives the same content each time, but another digest."
         )
         findings.append(workspace.catalog.finding("digest-not-stable", message, "info"))
     return BuiltImage(tag, image.id, engine.name, up_to_date, ranked(findings))
+
+
+def _cann_report(cache: Cache, engine: Engine, image: str) -> str:
+    """Kept in the cache, so that a build that is up to date starts no container."""
+
+    def read(output: Path) -> None:
+        if not (result := engine.run(image, ["cat", f"{Places().own_files}/findings.json"])).ok:
+            raise EnvtoolError(result.complaint)
+        output.write_text(result.stdout, encoding="utf-8")
+
+    try:
+        return cache.derived(fingerprint("findings", image), "findings.json", read).read_text("utf-8")
+    except EnvtoolError:  # an image from another machine's builder may not run here
+        return "[]"
 
 
 def _with_cache(request: BuildRequest, context: Context, repository: str) -> BuildRequest:
@@ -75,12 +92,15 @@ def _build(context: Context, engine: Engine, request: BuildRequest) -> list[Find
         request = replace(request, context=scratch / "context")
         findings = _space_warnings(context, engine)
         if any(entry.kind == "installer" for entry in context.entries) and not engine.builder:
-            findings += _thread_warnings(context, engine, replace(request, no_cache=False, layer_cache=""), log)
+            probe = replace(request, context=scratch / "os-context", no_cache=False, layer_cache="")
+            findings += _thread_warnings(context, engine, probe, log)
         for finding in findings:
             listener().warn(finding)
-        files = fetch(workspace, lock, context.entries)
+        files = fetch(workspace, lock, context.entries, unpacked=context.unpacked())
         require_no_conflicts(files, lock, workspace.catalog)
         context = replace(context, entries=list(files))
+        if lock.platform is not engine.platform:
+            context = replace(context, host_python=host_python(workspace, context.recipe, lock))
         with listener().step("Unpack the packages"):
             context.write(request.context, files, log)
         with listener().step(f"Build {tag} with {engine.name}"):
@@ -123,14 +143,17 @@ def _space_warnings(context: Context, engine: Engine) -> list[Finding]:
 def _thread_warnings(context: Context, engine: Engine, request: BuildRequest, log: Path) -> list[Finding]:
     """Our own steps start no thread, but Huawei's installers may. Find out before the large downloads."""
     workspace = context.workspace
-    debs = fetch(workspace, context.lock, [entry for entry in context.entries if entry.kind == "deb"])
-    tag = f"envtool/os:{uuid.uuid4().hex}"
-    with listener().step(f"Prepare {context.recipe.base or context.recipe.os.name} with {engine.name}"):
-        context.write(request.context, debs, log)
-        engine.build(replace(request, tag=tag, stage="os"), log)
-        try:
-            blocked = blocks_threads(engine, tag)
-        finally:
-            engine.untag(tag)
+    if (earlier := engine.image(request.tag)) and KEY_LABEL in earlier.labels:
+        blocked = blocks_threads(engine, earlier.id)
+    else:
+        debs = fetch(workspace, context.lock, [entry for entry in context.entries if entry.kind == "deb"])
+        tag = f"envtool/os:{uuid.uuid4().hex}"
+        with listener().step(f"Prepare {context.recipe.base or context.recipe.os.name} with {engine.name}"):
+            context.write(request.context, debs, log)
+            engine.build(replace(request, tag=tag, stage="os"), log)
+            try:
+                blocked = blocks_threads(engine, tag)
+            finally:
+                engine.untag(tag)
     message = f"Containers on {engine.name} {engine.version} cannot start threads, so Huawei's installers may fail."
     return [workspace.catalog.finding("threads-blocked", message, "warning")] if blocked else []

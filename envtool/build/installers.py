@@ -21,7 +21,12 @@ def installer_name(entry: Entry) -> str:
 def runnable(entry: Entry, path: Path, cache: Cache) -> Path:
     if not entry.file.endswith(".zip"):
         return path
-    return cache.derived(fingerprint("unzip", entry.sha256), installer_name(entry), lambda output: unzip(path, output))
+    return cache.derived(*unzipped(entry), lambda output: unzip(path, output))
+
+
+def unzipped(entry: Entry) -> tuple[str, str]:
+    """Its key and name in the cache."""
+    return fingerprint("unzip", entry.sha256), installer_name(entry)
 
 
 def unzip(archive: Path, output: Path) -> None:

@@ -50,6 +50,14 @@ def write_wheels(wheels: Collection[Path], target: WheelTarget, venv: Path, outp
                 _add_installed(tar, path, str(venv / name).lstrip("/"), target.python)
 
 
+def write_tree(folder: Path, output: Path) -> None:
+    """The folder under its own name. One that is not there counts as empty."""
+    folder.mkdir(exist_ok=True)
+    with _new_tar(output) as tar:
+        for path in (folder, *_tree(folder)):
+            _add_installed(tar, path, str(path.relative_to(folder.parent)), "")
+
+
 def install_wheels(wheels: Collection[Path], venv: Path, log: Path, *options: str) -> None:
     options = ("--no-deps", "--no-index", "--link-mode=hardlink", f"--python={venv}", *options)
     command = uv_command("pip", "install", *options, *wheels)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import MISSING, Field, fields
 from functools import cached_property
 from pathlib import Path
@@ -163,6 +163,8 @@ def _in_force(candidates: Sequence[Dated], version: str) -> Dated:
 def _read_rows(path: Path, row_type: type[Any]) -> list[Any]:
     columns = {column.name: column for column in fields(row_type)}
     required = {name for name, c in columns.items() if c.default is MISSING and c.default_factory is MISSING}
+    # A test checks the shipped tables, so that no command has to compile every pattern of every cause.
+    checks = {} if path.parent == _SHIPPED else {name: c.metadata.get("check") for name, c in columns.items()}
     problems = Problems(path)
     root = read_yaml(path)
     found = []
@@ -171,14 +173,14 @@ def _read_rows(path: Path, row_type: type[Any]) -> list[Any]:
             cells = problems.fields(node, columns)
             if missing := required - cells.keys():
                 problems.add(node.line, "", f"the row lacks {', '.join(sorted(missing))}")
-            found.append({name: _cell(cell, columns[name], problems) for name, cell in cells.items()})
+            found.append({name: _cell(cell, columns[name], checks.get(name), problems) for name, cell in cells.items()})
     problems.raise_any()
     return [row_type(**values) for values in found]
 
 
-def _cell(node: Node, column: Field[Any], problems: Problems) -> object:
+def _cell(node: Node, column: Field[Any], check: Callable[[str], object] | None, problems: Problems) -> object:
     def checked(text: str) -> str:
-        if check := column.metadata.get("check"):
+        if check:
             check(text)
         return text
 

@@ -21,11 +21,10 @@ _MINDIE_ABI = (
 
 
 def _rows(stack: Stack, *names: str) -> list[Pairing]:
-    return [
-        row
-        for row in stack.catalog.pairings
-        if all(any(is_listed(name, stack[name], cell) for cell in row.cell(name)) for name in names)
-    ]
+    rows = list(stack.catalog.pairings)
+    for name, version in ((name, stack[name]) for name in names):
+        rows = [row for row in rows if (cells := row.cell(name)) and any(is_listed(name, version, c) for c in cells)]
+    return rows
 
 
 def _listing(versions: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
@@ -116,6 +117,7 @@ def is_huawei(name: str, text: str) -> bool:
     return name in ("cann", "mindie", "firmware") or (name == "driver" and not is_nvidia_driver(text))
 
 
+@cache
 def released_as(text: str) -> HuaweiVersion:
     """Before 8.1, the community's `beta1` is the commercial release of that number."""
     version = huawei_version(text)
@@ -123,6 +125,7 @@ def released_as(text: str) -> HuaweiVersion:
     return version.release if is_twin else version
 
 
+@cache
 def is_listed(name: str, given: str, listed: str) -> bool:
     """Whether a table's cell is about this very version."""
     if is_huawei(name, listed):

@@ -13,7 +13,7 @@ from envtool import shipped
 from envtool.lock.fetch import fetch
 from envtool.lock.model import read_lock
 from envtool.platforms import Platform
-from envtool.store.debs import unpack
+from envtool.store.debs import loader_in, unpack
 from envtool.workspace import Workspace
 
 
@@ -42,6 +42,5 @@ def base_tools(workspace: Workspace) -> Iterator[AptTools]:
     debs = fetch(workspace, lock, [entry for entry in lock.entries if entry.layer == "essential"])
     with workspace.cache.scratch() as root:
         unpack(debs.values(), root)
-        libraries = root / f"usr/lib/{Platform.host().machine}-linux-gnu"
-        loader = (str(next(libraries.glob("ld-linux-*"))), "--library-path", str(libraries))
+        loader = loader_in(root)
         yield AptTools(root, (*loader, str(root / "usr/bin/apt-get")), (*loader, str(root / "usr/bin/gpgv")))

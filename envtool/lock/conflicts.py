@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import zipfile
+import zlib
 from collections.abc import Mapping
 from email.parser import BytesHeaderParser
 from pathlib import Path
@@ -46,8 +47,8 @@ def _requirements(wheel: Path) -> list[Requirement]:
         with zipfile.ZipFile(wheel) as archive:
             name = next(n for n in archive.namelist() if n.endswith(".dist-info/METADATA") and n.count("/") == 1)
             lines = BytesHeaderParser().parsebytes(archive.read(name)).get_all("Requires-Dist", [])
-    except (zipfile.BadZipFile, StopIteration):
-        raise EnvtoolError(f"{wheel.name} is not a wheel") from None
+    except (zipfile.BadZipFile, zlib.error, StopIteration):
+        raise EnvtoolError(f"{wheel.name} is not a wheel", "`envtool fetch RECIPE` replaces a damaged copy.") from None
     parsed = []
     for line in lines:
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -63,13 +63,22 @@ def missing(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if not (entry.sha256 and workspace.cache.has(entry.sha256))]
 
 
-def fetch(workspace: Workspace, lock: Lock, entries: Sequence[Entry]) -> dict[Entry, Path]:
-    """Return a verified copy of each file, in order. An entry that had no digest comes back with one."""
+def fetch(
+    workspace: Workspace, lock: Lock, entries: Sequence[Entry], *, unpacked: Container[Entry] = ()
+) -> dict[Entry, Path]:
+    """Return a verified copy of each file, in order. An entry that had no digest comes back with one.
+
+    One that is `unpacked` already was verified then, and is not hashed again.
+    """
+
+    def cached(entry: Entry) -> Path | None:
+        if not entry.sha256:
+            return None
+        known = entry in unpacked and workspace.cache.unverified(entry.sha256, entry.file_name)
+        return known or workspace.cache.verified(entry.sha256, entry.file_name)
+
     with ThreadPoolExecutor(workspace.settings.download_jobs) as pool:
-        copies = pool.map(
-            lambda entry: entry.sha256 and workspace.cache.verified(entry.sha256, entry.file_name), entries
-        )
-        paths = {entry: path for entry, path in zip(entries, copies) if path}
+        paths = {entry: path for entry, path in zip(entries, pool.map(cached, entries)) if path}
     if absent := [entry for entry in entries if entry not in paths]:
         paths.update(_download(workspace, lock, absent))
     return {_completed(workspace, entry, paths[entry]): paths[entry] for entry in entries}

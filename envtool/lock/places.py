@@ -53,11 +53,12 @@ def refuse_stale(path: Path, lock: Lock, recipe: Recipe) -> None:
         )
 
 
-def of_ancestors(workspace: Workspace, recipe: Recipe, platform: Platform) -> Iterator[Lock]:
-    if recipe.parent:
-        if found := find(workspace, recipe.parent, platform):
+def of_lineage(workspace: Workspace, recipe: Recipe | None, platform: Platform) -> Iterator[Lock]:
+    """The recipe's own lock, and then those of its ancestors."""
+    while recipe:
+        if found := find(workspace, recipe, platform):
             yield found[1]
-        yield from of_ancestors(workspace, recipe.parent, platform)
+        recipe = recipe.parent
 
 
 def save(workspace: Workspace, recipe: Recipe, lock: Lock) -> Path:

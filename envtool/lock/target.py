@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from envtool.platforms import Platform
-from envtool.store.uv import uv_platform
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class WheelTarget:
 
     @property
     def uv_options(self) -> tuple[str, ...]:
-        return f"--python-version={self.python}", f"--python-platform={uv_platform(self.platform.machine, self.glibc)}"
+        return f"--python-version={self.python}", f"--python-platform={_uv_platform(self.platform.machine, self.glibc)}"
 
     @property
     def markers(self) -> dict[str, str]:
@@ -69,3 +68,9 @@ class WheelTarget:
         abi = f"cp3{minor}m" if minor < 8 else f"cp3{minor}"
         tags = [*cpython_tags((3, minor), [abi], platforms), *compatible_tags((3, minor), f"cp3{minor}", platforms)]
         return {str(tag): rank for rank, tag in reversed(list(enumerate(tags)))}
+
+
+def _uv_platform(machine: str, glibc: str) -> str:
+    """The newest of uv's manylinux targets that this glibc runs."""
+    minor = int(glibc.split(".")[1])
+    return f"{machine}-manylinux_2_{max(known for known in (17, 28, *range(31, 41)) if known <= max(minor, 17))}"

@@ -36,6 +36,7 @@ class Toolchain:
     cudnn_home: str = ""
     nccl_home: str = ""
     tensorrt_home: str = ""
+    nvcc_error: str = ""
 
     @classmethod
     def assumed(cls, recipe: Recipe, catalog: Catalog, cores: int = 1, memory: int = 0) -> Toolchain:
@@ -117,6 +118,9 @@ def _check_cuda(toolchain: Toolchain, recipe: Recipe, build: SourceBuild, catalo
     if toolchain.gcc and toolchain.newest_gcc and numbers(toolchain.gcc)[0] > int(toolchain.newest_gcc):
         message = f"CUDA {toolchain.cuda} takes gcc up to {toolchain.newest_gcc}, and the builder has {toolchain.gcc}."
         yield catalog.finding("host-compiler-unsupported", message, "warning" if is_forced else "error")
+    if toolchain.nvcc_error:  # as when CUDA 12's math_functions.h meets glibc 2.41
+        message, fix = "nvcc cannot compile even an empty file here.", "Take an OS that this CUDA supports."
+        yield catalog.finding("host-compiler-unsupported", message, fix=fix, evidence=[toolchain.nvcc_error])
     yield from check_architectures(toolchain, build, catalog)
 
 

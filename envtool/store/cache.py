@@ -75,11 +75,19 @@ class Cache:
             path = self.adopt(folder / "copy", digest.hexdigest(), source.name)
         return CachedFile(path.name, digest.hexdigest(), path.stat().st_size)
 
+    def unverified(self, digest: str, name: str) -> Path | None:
+        """For a file whose bytes will not be built from."""
+        return path if (path := self.root / "files" / digest / name).exists() else None
+
+    def has_derived(self, key: str, name: str) -> bool:
+        target = self.root / "derived" / key / name
+        return target.exists() and target.stat().st_mtime_ns == time_for(key)  # any write would change it
+
     def derived(self, key: str, name: str, make: Callable[[Path], None]) -> Path:
         """The file that `make` writes, made once for each key."""
         target = self.root / "derived" / key / name
         with locked(target.parent.with_suffix(".lock")):
-            if not target.exists() or target.stat().st_mtime_ns != time_for(key):  # any write would change it
+            if not self.has_derived(key, name):
                 with self.scratch() as folder:
                     make(folder / name)
                     (folder / name).chmod(0o644)

@@ -18,6 +18,7 @@ from debian.arfile import ArError, ArFile, ArMember
 
 from envtool.errors import EnvtoolError
 from envtool.files import CHUNK
+from envtool.platforms import Platform
 
 Member = tuple[tarfile.TarInfo, "IO[bytes] | None"]
 _AR_HEADER_SIZE = 60
@@ -56,6 +57,14 @@ def unpack(debs: Iterable[Path], root: Path) -> None:
         elif member.issym() and not os.path.lexists(path):
             target = posixpath.normpath(posixpath.join("/", posixpath.dirname(member.name), member.linkname))
             path.symlink_to(os.path.relpath(root / target.lstrip("/"), path.parent))
+
+
+def loader_in(root: Path) -> tuple[str, ...]:
+    """In front of a program that was unpacked there, it runs that on its own C library, whatever the machine's is."""
+    libraries = root / f"usr/lib/{Platform.host().machine}-linux-gnu"
+    if not (loader := next(libraries.glob("ld-linux-*"), None)):
+        raise EnvtoolError("the locked C library has no loader for this machine")
+    return str(loader), "--library-path", str(libraries)
 
 
 def _merged(name: str, deb: Path) -> str:

@@ -28,9 +28,3 @@ def online_variables(network: Network, index: PackageIndex) -> dict[str, str]:
         if name.startswith("UV_INDEX_") and name.endswith(("_USERNAME", "_PASSWORD"))
     }
     return {**offline_variables(), **logins, **network.variables(), **index.uv_variables()}
-
-
-def uv_platform(machine: str, glibc: str) -> str:
-    """The newest of uv's manylinux targets that this glibc runs."""
-    minor = int(glibc.split(".")[1])
-    return f"{machine}-manylinux_2_{max(known for known in (17, 28, *range(31, 41)) if known <= max(minor, 17))}"

@@ -12,6 +12,7 @@ import sysconfig
 from pathlib import Path
 
 SITE = Path(sysconfig.get_paths()["purelib"])
+EMPTY_KERNEL = ("-allow-unsupported-compiler", "-x", "cu", "-ptx", os.devnull, "-o", os.devnull)
 
 
 def answer(pattern: str, *command: str) -> str:
@@ -63,15 +64,17 @@ def cuda(folder: Path) -> dict[str, object]:
         answer(r"#\$ TOP=(.*)", nvcc, "--dryrun", "-E", "-x", "cu", os.devnull) or Path(nvcc).parents[1]
     ).resolve()
     home = home_of("cuda_runtime.h", str(top), *map(str, top.glob("targets/*")))  # conda has it under targets/
+    around = (str(top), str(Path(nvcc).parents[1]))  # conda keeps cuDNN outside the toolkit
     limits = re.search(r"#if __GNUC__ > ([0-9]+)", text_of(Path(home, "include/crt/host_config.h")))
     return {
         "nvcc": nvcc,
         "cuda": answer(r"release ([0-9]+\.[0-9]+)", nvcc, "--version"),
+        "nvcc_error": answer(r"(?s)\A.*?([^\n]*(?:error|fatal) *:[^\n]*)", nvcc, *EMPTY_KERNEL),
         "cuda_home": home,
         "architectures": answer(r"sm_([0-9]+)", nvcc, "--list-gpu-code").split(),
         "newest_gcc": limits.group(1) if limits else "",
-        "cudnn_home": home_of("cudnn.h", os.environ.get("CUDNN_HOME", ""), home, str(top), str(SITE / "nvidia/cudnn")),
-        "nccl_home": home_of("nccl.h", home, str(top)),
+        "cudnn_home": home_of("cudnn.h", os.environ.get("CUDNN_HOME", ""), home, *around, str(SITE / "nvidia/cudnn")),
+        "nccl_home": home_of("nccl.h", home, *around),
         "tensorrt_home": home_of("NvInfer.h", os.environ.get("TENSORRT_HOME", ""), home),
     }
 

@@ -1,0 +1,24 @@
+"""Render a Dockerfile."""
+
+from __future__ import annotations
+
+from envtool.api.recipes import RecipeLike, opened, platform_for
+from envtool.build.render import dockerfile
+from envtool.lock import places
+from envtool.platforms import Platform
+from envtool.settings import Settings
+
+
+def render(
+    recipe: RecipeLike,
+    *,
+    platform: Platform | str | None = None,
+    chip: str | None = None,
+    settings: Settings | None = None,
+) -> str:
+    """The Dockerfile. It takes no lock and no network."""
+    workspace, recipe = opened(recipe, chip, settings)
+    platform = platform_for(recipe, platform)
+    # What a base image brings is known only from the lock. Without one, it is taken to bring a Python and no CANN.
+    found = places.find(workspace, recipe, platform) if recipe.base else None
+    return dockerfile(recipe, platform, workspace.catalog, found[1] if found else None)
