@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import fcntl
+import glob
 import hashlib
 import json
 import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,14 +49,26 @@ def time_for(content_key: str) -> int:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft's path. It takes the place of `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    remove_abandoned(path.parent.glob(f".{glob.escape(path.name)}.*.envtool-draft"))
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.envtool-draft")
     try:
-        yield draft
-        with draft.open("rb") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with locked(draft):
+            yield draft
+            with draft.open("rb") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned(paths: Iterable[Path]) -> None:
+    """Of the drafts that their makers keep `locked`, those that a killed one has left. An empty one may be new."""
+    for path in paths:
+        with suppress(OSError), ExitStack() as stack:
+            stack.callback(os.close, descriptor := os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR))
+            if any(path.iterdir()) if path.is_dir() else path.stat().st_size:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                remove(path)
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Union
@@ -77,6 +77,20 @@ class Child:
     def signal(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, number)
+
+    @contextmanager
+    def tied_to_us(self) -> Iterator[None]:
+        """If we are killed, so is the program. Else it would go on writing where the next run works."""
+        script = 'read -r _ || { kill -s TERM -- "-$0" && sleep 0.5 && kill -s KILL -- "-$0"; }'
+        quiet = subprocess.DEVNULL
+        command = ["/bin/sh", "-c", script, str(self._process.pid)]
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+        ) as guard:
+            try:
+                yield
+            finally:
+                guard.kill()
 
     def signal_leader(self, number: int) -> None:
         self._process.send_signal(number)
@@ -165,7 +179,11 @@ def run_logged(
     `watch` gets each line in place of the listener, and ends the step by raising.
     """
     tail: deque[str] = deque(maxlen=_SHOWN_LINES)
-    with log.open("a", encoding="utf-8", buffering=1) as file, Child(command, env=env, cwd=cwd) as child:
+    with (
+        log.open("a", encoding="utf-8", buffering=1) as file,
+        Child(command, env=env, cwd=cwd) as child,
+        child.tied_to_us(),
+    ):
         file.write(redact(f"$ {shlex.join(map(str, command))}\n"))
         try:
             for _, raw in child.lines(timeout):

@@ -9,9 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from elftools.common.exceptions import ELFError
-from elftools.elf.elffile import ELFFile
-
 from envtool.artefact import fatbin
 from envtool.errors import InputError
 
@@ -43,6 +40,9 @@ class Library:
 
 
 def read_library(path: Path, name: str) -> Library:
+    from elftools.common.exceptions import ELFError  # slow to import, and every build loads this module
+    from elftools.elf.elffile import ELFFile
+
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             elf: Any = ELFFile(file)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from envtool.files import locked, read_versioned, write_atomically
+from envtool.progress import listener
 
 FORMAT = 1
 _MOST_REMEMBERED = 200
@@ -32,6 +33,12 @@ class History:
         return [PastBuild(**build) for build in read_versioned(self._path, "list of builds", FORMAT).get("builds", ())]
 
     def remember(self, build: PastBuild) -> None:
+        try:
+            self._write(build)
+        except OSError as error:  # the build itself is done
+            listener().note(f"{self._path} cannot be written ({error.strerror}), so `smoke` needs this build named.")
+
+    def _write(self, build: PastBuild) -> None:
         with locked(self._path.with_suffix(".lock")):
             place = (build.image, build.engine, build.prefix)
             others = [old for old in self.builds() if (old.image, old.engine, old.prefix) != place]

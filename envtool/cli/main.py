@@ -85,6 +85,11 @@ def run(arguments: Sequence[str]) -> int:
         is_storage = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
         hint = "ENVTOOL_CACHE_DIR and ENVTOOL_DATA_DIR move envtool's own folders." if is_storage else ""
         return _report(arguments, 3, f"{place}{error.strerror or error}", hint)
+    except UnicodeEncodeError as error:
+        text = error.object[max(error.start - 40, 0) : error.end]
+        return _report(
+            arguments, 2, f"{text!a} is not valid in {error.encoding}", "Use UTF-8 for names and the locale."
+        )
     except Exception as error:
         from envtool.cli.output import report_error
         from envtool.errors import EnvtoolError

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from envtool import process
-from envtool.errors import EnvtoolError
+from envtool.errors import EnvtoolError, NoEngineError, StepError
 from envtool.platforms import Platform
 
 BUILD_TIMEOUT = 6 * 3600
@@ -93,7 +93,13 @@ class Engine(abc.ABC):
             *options,
             request.context,
         ]
-        process.run_logged(f"{self.name} build", command, log=log, timeout=BUILD_TIMEOUT, env=env)
+        try:
+            process.run_logged(f"{self.name} build", command, log=log, timeout=BUILD_TIMEOUT, env=env)
+        except StepError as error:
+            if not self.call("version").ok:
+                hint = "Start it again, and repeat the command. What has been downloaded is kept."
+                raise NoEngineError(f"{self.name} stopped answering during the build (log: {log})", hint) from error
+            raise
 
     def push(self, tag: str, log: Path, *, insecure: bool) -> None:
         command = [self.name, "push", *self.push_options(insecure=insecure), tag]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import lzma
+import os
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -151,7 +152,7 @@ class _Archive:
             "Debug::NoLocking": "true",
         }
         config = self._folder / "apt.conf"
-        config.write_text("".join(f'{key} "{value}";\n' for key, value in options.items()), encoding="utf-8")
+        config.write_bytes(os.fsencode("".join(f'{key} "{value}";\n' for key, value in options.items())))
         command = [*tools.apt_get, "install", "--print-uris", "--yes", "--quiet", "--", *names]
         result = process.run(command, timeout=600, env={"APT_CONFIG": str(config), "LC_ALL": "C", "PATH": "/bin"})
         if not result.ok:

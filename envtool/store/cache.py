@@ -20,7 +20,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from envtool.files import CHUNK, link_or_copy, locked, remove, sha256_of, time_for
+from envtool.files import CHUNK, link_or_copy, locked, remove, remove_abandoned, sha256_of, time_for
 
 _EXPENDABLE = ("derived", "partial", "work", "logs", "uv", "compile", "ccache")
 
@@ -99,11 +99,13 @@ class Cache:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         (self.root / "work").mkdir(parents=True, exist_ok=True)
-        folder = Path(tempfile.mkdtemp(dir=self.root / "work"))
-        try:
-            yield folder
-        finally:
-            remove(folder)
+        remove_abandoned(self.root.glob("work/held-*"))
+        folder = Path(tempfile.mkdtemp(prefix="held-", dir=self.root / "work"))
+        with locked(folder):
+            try:
+                yield folder
+            finally:
+                remove(folder)
 
     def partial(self, key: str) -> Path:
         return self.root / "partial" / key

@@ -46,6 +46,12 @@ def call(*command, status=0, **options):
     return _run(command, **options).expect(status)
 
 
+def interrupted(ending, step, *arguments, after=2, **options):
+    """An envtool command that gets the signal `ending` in that step, unless it has ended by then."""
+    script = Path(__file__).with_name("interrupt.py")
+    return call(sys.executable, script, int(ending), step, after, *arguments, status=None, **options)
+
+
 def failure_log(*command, **options):
     """All that another program prints as it fails."""
     result = _run(command, **options)
