@@ -73,16 +73,25 @@ def engines(session: nox.Session) -> None:
 
 @nox.session
 def slow(session: nox.Session) -> None:
-    """Build the large and the emulated images, and try more engines. Needs root, and 60 GB of disk."""
+    """Build the large and the emulated images, and try more engines and installers. Needs root, and 60 GB of disk."""
     pytest(session, "slow")
 
 
 @nox.session
 def benchmarks(session: nox.Session) -> None:
-    """Measure speed and memory, as ratios within one run."""
+    """Measure speed and memory, as ratios within one run. `images` needs what `slow` needs."""
+    install(session, "test")
+    for name in session.posargs or ["commands", "diagnose", "smoke", "scale", "large_files", "images"]:
+        session.run("python", "-m", f"benchmarks.{name}", env={"ORT_DISABLE_TELEMETRY": "1"})
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Fuzz each of our parsers, for two minutes or `-- SECONDS`."""
     install(session)
-    for name in session.posargs or ["diagnose", "smoke"]:
-        session.run("python", f"benchmarks/{name}.py", env={"ORT_DISABLE_TELEMETRY": "1"})
+    session.install("atheris")
+    for name in ("versions", "npu_smi_output", "version_files", "locks", "logs", "recipes", "requirements"):
+        session.run("python", "-m", "tests.fuzz", name, *(session.posargs or ["120"]))
 
 
 @nox.session
@@ -91,6 +100,13 @@ def sources(session: nox.Session, project: str) -> None:
     """Really compile a project from Debian's sources, into an image that passes smoke. Needs an engine, and hours."""
     install(session)
     session.run("python", "benchmarks/sources.py", f"source-{project}-debian")
+
+
+@nox.session
+def cuda_provider(session: nox.Session) -> None:
+    """Really compile ONNX Runtime's CUDA provider. Needs an engine, micromamba and 30 GB of disk."""
+    install(session)
+    session.run("python", "benchmarks/cuda_provider.py")
 
 
 @nox.session

@@ -1,11 +1,6 @@
 """`envtool diagnose` on 1 GB, beside `grep -c` with one fixed string on the same file."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
+from benchmarks.measuring import ENVTOOL, cost, scratch
 
 SIZE = 10**9
 QUIET = (
@@ -21,15 +16,6 @@ LOGS = {
 }
 
 
-def measure(*command):
-    """Seconds, and peak memory in MB."""
-    began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        output = child.stdout.read()
-        usage = os.wait4(child.pid, 0)[2]
-    return time.perf_counter() - began, usage.ru_maxrss / 1000, output
-
-
 def main(log):
     for name, line in LOGS.items():
         block = "".join(line.format(n=number) for number in range(10_000)).encode()
@@ -37,12 +23,12 @@ def main(log):
             for _ in range(SIZE // len(block)):
                 file.write(block)
             file.write(b"ImportError: libatb.so: cannot open shared object file\n")
-        grep, _, _ = measure("grep", "-c", "-F", "libatb.so", log)
-        seconds, memory, output = measure(sys.executable, "-m", "envtool", "diagnose", log)
-        assert b"nnal-missing" in output
-        print(f"{name}: {seconds / grep:.1f} times grep ({seconds:.1f} s beside {grep:.1f} s), {memory:.0f} MB")
+        grep, ours = cost("grep", "-c", "-F", "libatb.so", log).seconds, cost(*ENVTOOL, "diagnose", log)
+        assert "nnal-missing" in ours.output
+        ratio = f"{ours.seconds / grep:.1f} times grep ({ours.seconds:.1f} s beside {grep:.1f} s)"
+        print(f"{name}: {ratio}, {ours.memory:.0f} MB")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch, "big.log"))
+    with scratch() as folder:
+        main(folder / "big.log")

@@ -82,7 +82,7 @@ def read_versioned(path: Path, kind: str, newest_format: int) -> dict[str, Any]:
         content = json.loads(read_text(path, limit=64 << 20))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: is not a valid {kind}: {error.msg}", _RESTORE) from None
-    except RecursionError:
+    except (RecursionError, ValueError):  # too deep, or a number of thousands of digits
         content = None
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):
         raise InputError(f"{path}: is not a valid {kind}: it has no format number", _RESTORE)

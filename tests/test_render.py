@@ -9,11 +9,15 @@ import pytest
 import yaml
 
 from envtool import api, shipped
+from envtool.build.context import Context
 from envtool.build.installers import unzip
 from envtool.errors import EnvtoolError
+from envtool.files import sha256_of
 from envtool.lock import places
+from envtool.lock.fetch import fetch
 from envtool.platforms import Platform
 from envtool.source.builder import builder_recipe
+from envtool.store import cache
 from envtool.store.debs import unpack
 from tests.rig.installers import _zip, zipped
 from tests.support.archive import deb_bytes
@@ -146,3 +150,15 @@ def test_files_of_one_name_and_size_differ_in_time_if_they_differ_at_all(world, 
     for file in ("wheels/pip.tar", "envtool/environment.sh"):
         one, two = (Path(name, file).stat() for name in ("one", "two"))
         assert (one.st_size == two.st_size, one.st_mtime == two.st_mtime) == (True, False)
+
+
+def test_a_file_that_is_unpacked_already_is_not_hashed_again(world, write, envtool, workspace, monkeypatch):
+    envtool("render", recipe := write("app.yaml", "onnxruntime: '1.20'"), "-o", "context")
+    publish(world, "tool", "1.0")
+    envtool("lock", write("app.yaml", "onnxruntime: '1.20'\npip: tool"))
+    envtool("fetch", recipe)
+    hashed = []
+    monkeypatch.setattr(cache, "sha256_of", lambda path: hashed.append(path.name) or sha256_of(path))
+    context = Context.of(workspace, api.load(recipe), api.lock(recipe).lock)
+    fetch(workspace, context.lock, context.entries, unpacked=context.unpacked())
+    assert hashed == ["tool-1.0-py3-none-any.whl"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from envtool.api.recipes import RecipeLike, opened, platform_for
 from envtool.check import sources
@@ -50,17 +50,19 @@ def _is_package_list(path: Path) -> bool:
 
 
 def _requirements(path: Path) -> list[Requirement]:
-    found, problems = [], Problems(path)
+    found, problems, is_empty = [], Problems(path), True
     for line in read_lines(path):
         try:
-            found.append(Requirement(line.as_pin()))
-        except InvalidRequirement:
+            requirement, is_empty = Requirement(line.as_pin()), False
+            if not requirement.marker or requirement.marker.evaluate({"sys_platform": "linux", "extra": ""}):
+                found.append(requirement)
+        except (KeyError, ValueError):  # also a marker that parses, and means nothing
             if not line.text.startswith(("-", ".", "/")) and "://" not in line.text:
                 problems.add(line.number, "", f"{redact(line.text)!r} is not a requirement", line.path)
     problems.raise_any()
-    if not found:
+    if is_empty:
         raise InputError(f"{path}: lists no package")
-    return [each for each in found if not each.marker or each.marker.evaluate({"sys_platform": "linux", "extra": ""})]
+    return found
 
 
 def _stack_of(workspace: Workspace, recipe: Recipe, platform: Platform) -> Stack:

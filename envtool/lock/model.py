@@ -54,8 +54,9 @@ class Entry:
             raise ValueError(f"{self.file} has no sha256")
         if self.sha256 is not None and self.sha256 != sha256_digest(self.sha256):
             raise ValueError(f"the sha256 of {self.file} is not in lower case")
-        if not isinstance(self.size, (int, type(None))) or not isinstance(self.url, (str, type(None))):
-            raise ValueError(f"{self.file} has a size or url of the wrong type")
+        optional = ((self.size, int), (self.url, str), (self.chip, str), (self.trust, str))
+        if not all(value is None or isinstance(value, kind) for value, kind in optional):
+            raise ValueError(f"{self.file} has a size, url, chip or trust of the wrong type")
 
     @property
     def file_name(self) -> str:

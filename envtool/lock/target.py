@@ -17,7 +17,7 @@ class WheelTarget:
     glibc: str
 
     def __post_init__(self) -> None:
-        if not (re.fullmatch(r"3\.[0-9]+", self.python) and re.fullmatch(r"2\.[0-9]+", self.glibc)):
+        if not (re.fullmatch(r"3\.[0-9]{1,2}", self.python) and re.fullmatch(r"2\.[0-9]{1,2}", self.glibc)):
             raise ValueError(f"Python {self.python!r} with glibc {self.glibc!r} is no target")
 
     def __str__(self) -> str:

@@ -43,6 +43,8 @@ def read_lines(path: Path, including: tuple[Path, ...] = (), *, as_constraints: 
         raise InputError(f"{path}: includes itself")
     for number, text in _logical_lines(read_text(path)):
         if include := _INCLUDE.fullmatch(text):
+            if "\0" in text:
+                raise InputError(f"{path}:{number}: holds a control character")
             is_constraint = as_constraints or include[1] in ("-c", "--constraint")
             included = path.parent / include[2].strip("\"'")
             yield from read_lines(included, (*including, path.resolve()), as_constraints=is_constraint)

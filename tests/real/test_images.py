@@ -3,8 +3,12 @@
 import json
 import os
 import re
+import shutil
+import signal
+import subprocess
 import sys
 import tarfile
+import time
 from pathlib import Path
 
 import pytest
@@ -12,8 +16,8 @@ import pytest
 from envtool.platforms import Platform
 from tests.miniatures import miniature
 from tests.support import models
-from tests.support.commands import ENVTOOL, call, failure_log
-from tests.support.engines import register_arm64_emulation
+from tests.support.commands import ENVTOOL, call, failure_log, interrupted
+from tests.support.engines import docker, end_with_its_children, register_arm64_emulation
 
 BUILD = (*ENVTOOL, "build", "--accept-eula", "--json")
 HOSTILE = """$HOME ${PATH} "quoted" 'too' `id` \\ 中文 \\"""
@@ -276,3 +280,30 @@ def test_nvidias_wheels_serve_as_the_toolkit(write):
     record = json.loads(Path(call(*ENVTOOL, "compile", recipe, *options).json["builds"][0]["record"]).read_text())
     assert (record["artefacts"][0]["sm"], "/cuda/bin/nvcc" in record["commands"][0]) == (["89"], True)
     assert os.environ["ENVTOOL_CACHE_DIR"] in record["commands"][0].split("CMAKE_CUDA_COMPILER=")[1].split()[0]
+
+
+@pytest.mark.slow
+def test_a_signal_in_each_step_of_an_image_and_then_the_same_command(engine, fetchable, write):
+    command = ("build", write("app.yaml", "extends: cpu-ort\npip: six"), "--smoke")
+    fetchable("cpu-ort")
+    for ending, status in ((signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)):
+        write("app.yaml", f"extends: cpu-ort\npip: six\nenv: {{A: {status}{ending.name}}}")
+        for step, after in (("Unpack", 20), ("Build ", 7), ("Run the", 3)):
+            interrupted(ending, step, *command, after=after).expect(status)
+            assert ending == signal.SIGKILL or call(engine, "ps", "--all", "--quiet").stdout == ""
+        assert "PASS" in call(*ENVTOOL, *command).stdout
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_an_engine_that_dies_in_the_middle_is_named(engine, fetchable):
+    command = (*BUILD, fetchable("cpu-ort"))
+    with docker(Path(shutil.which("dockerd")).parents[2]) as doomed:
+        folder = Path(doomed["DOCKER_CONFIG"])
+        with subprocess.Popen(command, env={**os.environ, **doomed}, stdout=subprocess.PIPE) as build:
+            while build.poll() is None and not any(folder.glob("data/overlay2/*/diff/usr")):
+                time.sleep(0.05)
+            end_with_its_children(int((folder / "pid").read_text()))
+            error = json.load(build.stdout)["error"]
+    assert (build.returncode, error["message"].startswith("docker stopped answering")) == (3, True)
+    call(*command, "--offline")

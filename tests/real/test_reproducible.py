@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from envtool.files import remove
+from envtool.platforms import Platform
 from tests.real.test_images import BUILD, run
 from tests.support.commands import ENVTOOL, call
+from tests.support.engines import register_arm64_emulation
 
 pytestmark = pytest.mark.engine
 STALE_BYTECODE = """
@@ -88,3 +90,17 @@ def test_the_classic_builder_gives_the_same_content_and_says_that_the_digest_dif
         "env:MINE",
         "file:/opt/venv/lib/python3.11/site-packages/six.py",
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_bytecode_from_the_host_gives_the_digest_of_bytecode_from_the_images_own_python(engine, tmp_path):
+    register_arm64_emulation()
+    other = next(platform for platform in Platform if platform is not Platform.host())
+    command, env = (*BUILD, "cpu-ort", "--platform", other), {"ENVTOOL_CACHE_DIR": tmp_path / "cache"}
+    call(*ENVTOOL, "fetch", "cpu-ort", "--platform", other, env=env)
+    emulated = call(*command, "--offline", "--tag=emulated", env=env)
+    assert "compiled under emulation" in emulated.stderr
+    native = call(*command, "--tag=native", env=env)
+    assert max(path.stat().st_size for path in tmp_path.glob("cache/derived/*/bytecode.tar")) > 10**6
+    assert native.json["digest"] == emulated.json["digest"], call(*ENVTOOL, "diff", "native", "emulated", status=None)

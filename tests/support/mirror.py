@@ -3,12 +3,13 @@
 import base64
 import io
 import re
-import shutil
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+_RANGE = r"bytes=(\d+)-(\d*)"
 
 
 class Mirror:
@@ -59,21 +60,25 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, file, fault, content_type):
         size = file.seek(0, io.SEEK_END)
-        wanted = None if fault in ("no-range", "login") else re.fullmatch(r"bytes=(\d+)-", self.headers["Range"] or "")
+        wanted = None if fault in ("no-range", "login") else re.fullmatch(_RANGE, self.headers["Range"] or "")
         start = file.seek(int(wanted[1]) if wanted else 0)
+        end = min(int(wanted[2]) + 1, size) if wanted and wanted[2] else size
         if wanted and start >= size:
             self.send_error(416)
             return
         self.send_response(206 if wanted else 200)
         self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(size - start))
+        self.send_header("Content-Length", str(end - start))
+        self.send_header("Accept-Ranges", "bytes")
+        if wanted:
+            self.send_header("Content-Range", f"bytes {start}-{end - 1}/{size}")
         self.end_headers()
         with suppress(ConnectionError):
             if fault in ("cut", "stall"):
                 self.wfile.write(file.read((size - start) // 2))
                 self.server.mirror.closing.wait(60 if fault == "stall" else 0)
             elif self.command == "GET":
-                shutil.copyfileobj(file, self.wfile, 1 << 20)
+                self.connection.sendfile(file, start, end - start or None)
 
     def log_message(self, *_):
         pass
