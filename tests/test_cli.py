@@ -2,12 +2,14 @@ import ast
 import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import envtool as package
 from envtool.cli.main import _COMMANDS
+from envtool.text import without_colour
 from tests.support.commands import ENVTOOL
 
 
@@ -15,6 +17,7 @@ from tests.support.commands import ENVTOOL
 def test_every_command_has_an_example_and_json(envtool, name):
     text = envtool(name, "--help").stdout
     assert f"envtool {name}" in text.partition("Example")[2]
+    assert max(map(len, text.splitlines())) <= 80
     assert "--json" in (envtool(name, "sbom", "--help").stdout if name == "export" else text)
 
 
@@ -50,6 +53,17 @@ def test_bad_input_exits_2_with_one_json_object(envtool, arguments, message):
 
 def test_show_tells_what_has_not_been_proven(envtool):
     assert re.search("ran on +no hardware yet", envtool("show", "cann8.0-torch2.1").stdout)
+
+
+@pytest.mark.parametrize("arguments", ["list", "suggest soc=310P3", "config", "build cpu-ort --prefix env --offline"])
+def test_text_is_wrapped_between_words_in_a_terminal_of_80_columns(envtool, monkeypatch, capsys, arguments):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("CI", "1")  # no animation
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    result = envtool(*arguments.split(), status=None)
+    lines = without_colour(result.stdout + result.stderr).splitlines()
+    assert (len(lines) > 2, [line for line in lines if len(line) > 80 and "/" not in line]) == (True, [])
 
 
 def test_a_closed_pipe_gives_no_traceback():

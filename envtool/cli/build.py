@@ -55,7 +55,7 @@ def command(recipes: tuple[str, ...], bundle: Path | None, as_json: bool, **choi
     Examples:
       envtool build cann8.0-torch2.1 --chip 310p --accept-eula
       envtool build cpu-ort --prefix env --smoke
-      envtool build app.yaml --platform amd64,arm64 --tag registry.example.org/app:1 --push
+      envtool build app.yaml --platform amd64,arm64 --tag example.org/app --push
     """
     choices["platforms"] = [name for text in choices["platforms"] for name in text.split(",")]
     _refuse_clashes(recipes, bundle, choices)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from envtool.cli import options
-from envtool.cli.output import print_json, print_table
+from envtool.cli.output import print_json, print_table, print_text
 from envtool.settings import NAMES, PROJECT_FILE, load_settings, user_file
 from envtool.store.index import configured_index
 from envtool.text import redact
@@ -32,8 +32,9 @@ def command(as_json: bool) -> None:
         for name, value in values.items()
     ]
     print_table(rows)
-    click.echo(f"\nWheels come from: {', '.join(indexes) or 'the default index of uv'}")
-    click.echo(f"Settings go in {user_file()}, in a project's {PROJECT_FILE}, or in ENVTOOL_* variables.")
+    click.echo()
+    print_text(f"Wheels come from: {', '.join(indexes) or 'the default index of uv'}")
+    print_text(f"Settings go in {user_file()}, in a project's {PROJECT_FILE}, or in ENVTOOL_* variables.")
 
 
 def _plain(value: object) -> object:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from envtool.cli.output import print_findings
+from envtool.cli.output import print_findings, print_text
 from envtool.findings import Finding
 from envtool.progress import Advance, Listener
 from envtool.text import human_size, redact
@@ -48,7 +48,7 @@ class Display(Listener):
 
     def note(self, text: str) -> None:
         self._last_line = time.monotonic()
-        click.echo(redact(text), file=sys.stderr)
+        print_text(redact(text), err=True)
 
     def warn(self, finding: Finding) -> None:
         if finding not in self.warned:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from envtool.cli import options
-from envtool.cli.output import print_json, print_table
+from envtool.cli.output import print_json, print_table, print_text
 from envtool.recipe.model import Recipe
 from envtool.settings import load_settings
 from envtool.workspace import Workspace
@@ -34,7 +34,7 @@ def command(as_json: bool) -> None:
         for recipe in recipes:
             if recipe.supply:
                 click.echo()
-                print_table([(f"{recipe.name}: you supply", recipe.supply)])
+                print_text(f"For {recipe.name}, you supply {recipe.supply}")
 
 
 def describe(recipe: Recipe) -> dict[str, Any]:

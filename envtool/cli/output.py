@@ -33,17 +33,17 @@ def print_table(rows: Sequence[Sequence[str]], header: Sequence[str] = ()) -> No
     widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*lines)][:-1]
     for *cells, last in lines:
         start = "".join(cell + " " * (width - len(click.unstyle(cell)) + 2) for cell, width in zip(cells, widths))
-        click.echo(_wrapped(start, last))
+        print_text(last, start)
 
 
 def print_findings(findings: Iterable[Finding], *, err: bool = False) -> None:
     for finding in findings:
-        click.echo(_wrapped(f"{coloured(finding.severity)}: ", f"{finding.message} [{finding.cause}]", 2), err=err)
+        print_text(f"{finding.message} [{finding.cause}]", f"{coloured(finding.severity)}: ", indent=2, err=err)
         for line in finding.evidence:
             click.echo(click.style(f"  | {line}", dim=True), err=err)
-        click.echo(_wrapped("  fix: ", finding.fix), err=err)
+        print_text(finding.fix, "  fix: ", err=err)
         if finding.source:
-            click.echo(_wrapped("  source: ", finding.source), err=err)
+            print_text(finding.source, "  source: ", err=err)
 
 
 def report_error(error: EnvtoolError, *, as_json: bool, shown: bool = False) -> None:
@@ -54,20 +54,21 @@ def report_error(error: EnvtoolError, *, as_json: bool, shown: bool = False) -> 
         print_json({"error": {"message": message, "hint": hint, **step}, "findings": findings})
     if shown:
         return
-    click.echo(f"{coloured('error')}: {message}", err=True)
+    print_text(message, f"{coloured('error')}: ", indent=2, err=True)
     if step:
         click.echo(textwrap.indent(step["output"], "  | "), err=True)
         click.echo(f"The full log is {step['log']}", err=True)
     print_findings(error.findings, err=True)
     if hint:
-        click.echo(hint, err=True)
+        print_text(hint, err=True)
 
 
-def _wrapped(start: str, text: str, indent: int | None = None) -> str:
-    """Wrap for a terminal only: in a pipe or a log, one line is easier to search."""
-    if not sys.stdout.isatty():
-        return (start + text).rstrip()
-    used = len(click.unstyle(start))
-    width = max(shutil.get_terminal_size().columns - used, 24)
-    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
-    return (start + ("\n" + " " * (used if indent is None else indent)).join(lines)).rstrip()
+def print_text(text: str, start: str = "", *, indent: int | None = None, err: bool = False) -> None:
+    """Wrap for a terminal only: in a pipe or a log, one line is easier to search. Text with lines of its own stays."""
+    stream = sys.stderr if err else sys.stdout
+    if stream.isatty() and "\n" not in text:
+        used = len(click.unstyle(start))
+        width = max(shutil.get_terminal_size().columns - used, 24)
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        text = ("\n" + " " * (used if indent is None else indent)).join(lines) if lines[1:] else text
+    click.echo((start + text).rstrip(), file=stream)

@@ -11,7 +11,7 @@ from envtool import api
 from envtool.check.stack import Stack
 from envtool.check.suggest import Suggestion
 from envtool.cli import options
-from envtool.cli.output import coloured, print_json, print_table
+from envtool.cli.output import coloured, print_json, print_table, print_text
 from envtool.errors import InputError
 from envtool.platforms import Platform
 
@@ -43,7 +43,7 @@ def command(versions: tuple[str, ...], host: Path | None, output: Path | None, a
     click.echo(f"For {', '.join(map(given.label, given.versions))}:")
     print_table([(each.recipe.name, coloured(str(each.verdict)), "; ".join(each.reasons)) for each in fitting])
     click.echo("\nOut:" if fitting else "No recipe fits.")
-    print_table([(each.recipe.name, "; ".join(each.reasons)) for each in others])
+    _print_by_reason(others)
     _print_upgrades(suggestions)
     if fitting:
         best = fitting[0].recipe
@@ -52,12 +52,22 @@ def command(versions: tuple[str, ...], host: Path | None, output: Path | None, a
     return int(not fitting)
 
 
+def _print_by_reason(suggestions: list[Suggestion]) -> None:
+    names: dict[str, list[str]] = {}
+    for each in suggestions:
+        names.setdefault("; ".join(each.reasons), []).append(each.recipe.name)
+    for reason, group in names.items():
+        print_text(", ".join(group))
+        print_text(reason, "  ")
+
+
 def _print_upgrades(suggestions: list[Suggestion]) -> None:
     """The steps for the best recipe that needs them. `--json` has those of each."""
     if not (upgrade := next((each.upgrade for each in suggestions if each.upgrade), None)):
         return
     names = ", ".join(each.recipe.name for each in suggestions if each.upgrade == upgrade)
-    click.echo(f"\nOnly the driver is in the way of {names}. To get driver {upgrade.driver}:")
+    click.echo()
+    print_text(f"Only the driver is in the way of {names}. To get driver {upgrade.driver}:")
     print_table([(f"  {number}.", step) for number, step in enumerate(upgrade.steps, 1)])
     for url in upgrade.files:
         click.echo(f"  {url}")

@@ -17,7 +17,7 @@ from envtool.platforms import Platform
 from tests.miniatures import miniature
 from tests.support import models
 from tests.support.commands import ENVTOOL, call, failure_log, interrupted
-from tests.support.engines import docker, end_with_its_children, register_arm64_emulation
+from tests.support.engines import docker, register_arm64_emulation
 
 BUILD = (*ENVTOOL, "build", "--accept-eula", "--json")
 HOSTILE = """$HOME ${PATH} "quoted" 'too' `id` \\ 中文 \\"""
@@ -303,7 +303,7 @@ def test_an_engine_that_dies_in_the_middle_is_named(engine, fetchable):
         with subprocess.Popen(command, env={**os.environ, **doomed}, stdout=subprocess.PIPE) as build:
             while build.poll() is None and not any(folder.glob("data/overlay2/*/diff/usr")):
                 time.sleep(0.05)
-            end_with_its_children(int((folder / "pid").read_text()))
+            os.kill(int((folder / "pid").read_text()), signal.SIGKILL)
             error = json.load(build.stdout)["error"]
     assert (build.returncode, error["message"].startswith("docker stopped answering")) == (3, True)
     call(*command, "--offline")

@@ -3,12 +3,11 @@
 import json
 import os
 import platform
-import signal
 import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from envtool.files import remove
@@ -92,13 +91,6 @@ def podman():
             "CONTAINERS_STORAGE_CONF": str(folder / "storage.conf"),
             "ENVTOOL_ENGINE": "podman",
         }
-
-
-def end_with_its_children(pid):
-    children = [child for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()]
-    for each in (pid, *children):
-        with suppress(ProcessLookupError):
-            os.kill(int(each), signal.SIGKILL)
 
 
 def free_port():
