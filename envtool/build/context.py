@@ -52,12 +52,6 @@ class Context:
         return cls(workspace, recipe, lock, selected(workspace, recipe, lock))
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        """Those that the Dockerfile cannot hold, since it follows from the recipe alone."""
-        lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
-        return f"{KEY_LABEL}={self.key}", f"envtool.lock=sha256:{lock_digest}"
-
-    @property
     def key(self) -> str:
         """Only an image with the same key is up to date. Every file that is not a text follows from the entries."""
         return fingerprint(self._texts, self._tools, str(self.lock.platform))
@@ -77,10 +71,7 @@ class Context:
     ) -> None:
         """Given only the .deb files, it writes enough for the stage `os`."""
         for name, text in self._texts.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
-            (folder / name).chmod(0o644)
-            os.utime(folder / name, ns=(time_for(text), time_for(text)))
+            _write_text(folder / name, text)
         (folder / "debs/apt").mkdir(parents=True, exist_ok=True)  # empty if the recipe's own needs cover `apt:`
         for name, source in self._binaries(files, log).items():
             if not (folder / name).exists():
@@ -88,6 +79,15 @@ class Context:
                 place(source, folder / name)
         for path in filter(Path.is_dir, folder.rglob("*")):  # the user's umask is no input
             path.chmod(0o755)
+
+    def add_labels(self, folder: Path) -> None:
+        """Those that do not follow from the recipe alone.
+
+        Podman's `--label` would also mark the earlier stages, and the digest would then depend on its cache.
+        """
+        lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
+        labels = f"LABEL {KEY_LABEL}={self.key} envtool.lock=sha256:{lock_digest}\n"
+        _write_text(folder / "Dockerfile", self._texts["Dockerfile"] + labels)
 
     def export(self, folder: Path, files: Mapping[Entry, Path], log: Path) -> None:
         """Write it for the user. Files are copied, since a change to a linked one would reach the cache."""
@@ -178,6 +178,13 @@ class Context:
         if entry.kind == "deb":
             return fingerprint("deb", _LAYER_FORMAT, entry.sha256), f"{entry.name}.deb"
         return unzipped(entry)
+
+
+def _write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    path.chmod(0o644)
+    os.utime(path, ns=(time_for(text), time_for(text)))
 
 
 def require_exportable(folder: Path) -> None:

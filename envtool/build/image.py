@@ -103,9 +103,10 @@ def _build(context: Context, engine: Engine, request: BuildRequest) -> list[Find
             context = replace(context, host_python=host_python(workspace, context.recipe, lock))
         with listener().step("Unpack the packages"):
             context.write(request.context, files, log)
+            context.add_labels(request.context)
         with listener().step(f"Build {tag} with {engine.name}"):
             try:
-                engine.build(replace(request, labels=context.labels), log)
+                engine.build(request, log)
             except StepError as error:
                 error.findings = tuple(findings)
                 raise

@@ -34,7 +34,6 @@ class BuildRequest:
     tag: str
     stage: str = ""
     no_cache: bool = False
-    labels: tuple[str, ...] = ()
     layer_cache: str = ""
     """A repository to take layers from, and to keep them in."""
     cache_name: str = ""
@@ -83,7 +82,6 @@ class Engine(abc.ABC):
         options += [f"--platform={request.platform}"] if request.platform is not self.platform or self.builder else []
         options += [f"--target={request.stage}"] if request.stage else []
         options += ["--no-cache"] if request.no_cache else []
-        options += [f"--label={label}" for label in request.labels]
         command: process.Command = [
             self.name,
             "build",

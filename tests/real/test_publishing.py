@@ -18,6 +18,7 @@ from envtool.settings import load_settings
 from envtool.workspace import Workspace
 from tests.real.test_images import BUILD, run
 from tests.support import engines
+from tests.support.buildkit import buildkit_of
 from tests.support.commands import ENVTOOL, call, find_python
 from tests.support.wheels import publish
 
@@ -201,3 +202,18 @@ def test_an_ascend_bundle_for_arm64_builds_with_no_network(engine, rig, tmp_path
 def test_a_named_builder_is_used_and_an_unknown_one_is_refused(engine, fetchable):
     assert "nowhere" in call(*BUILD, fetchable("cpu-ort"), "--builder", "nowhere", status=3).stderr
     assert call(*BUILD, "cpu-ort", "--builder", "default", "--verify-reproducible", "--smoke").json["status"] == "pass"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["docker"], indirect=True)
+def test_a_remote_buildkit_builds_and_the_image_arrives_here(engine, daemons, fetchable):
+    def records(env):
+        return call("docker", "buildx", "du", "--builder=default", env=env).stdout.count("\n")
+
+    far = daemons("containerd-docker")
+    before = records({}), records(far)
+    with buildkit_of(far["DOCKER_HOST"]) as address:
+        call("docker", "buildx", "create", "--name=far", "--driver=remote", address)
+        command = (*BUILD, fetchable("cpu-ort"), "--builder=far", "--tag=from/far", "--verify-reproducible", "--smoke")
+        assert call(*command).json["status"] == "pass"
+    assert (records({}) <= before[0], records(far) > before[1]) == (True, True)
