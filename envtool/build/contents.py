@@ -26,7 +26,6 @@ _MOUNT_POINTS = re.compile(
 @dataclass
 class Contents:
     values: dict[str, Any] = field(default_factory=dict)
-    """Packages first, then settings, then files."""
     times: dict[str, int] = field(default_factory=dict)
 
 
@@ -61,7 +60,7 @@ def of_image(path: Path) -> Contents:
         packages[f"wheel:{match[1].lower().replace('_', '-')}"] = match[2]
     for name, version in re.findall(r'"kind": "installer".*?"name": "(.*?)", "version": "(.*?)"', texts.get(_LOCK, "")):
         packages[f"installer:{name}"] = version
-    return Contents({**packages, **settings, **{f"file:{name}": files[name] for name in sorted(files)}}, times)
+    return Contents({**packages, **settings, **{f"file:{name}": files[name] for name in files}}, times)
 
 
 def _flatten(image: SavedImage) -> tuple[dict[str, str], dict[str, int], dict[str, str]]:
@@ -105,9 +104,15 @@ def _describe(member: tarfile.TarInfo, content: IO[bytes] | None, texts: dict[st
 
 def differences(one: Contents, other: Contents) -> dict[str, tuple[str | None, str | None]]:
     """None stands for what one of them lacks."""
-    keys = sorted({**one.values, **other.values}, key=lambda key: key.startswith("file:"))
+    keys = sorted({**one.values, **other.values}, key=_place)
     pairs = {key: (one.values.get(key), other.values.get(key)) for key in keys}
     return {key: (left, right) for key, (left, right) in pairs.items() if left != right}
+
+
+def _place(key: str) -> tuple[str, bool]:
+    """Packages first, then settings, then files by name."""
+    kind = key.partition(":")[0]
+    return key if kind == "file" else "", kind in ("env", "label", "entrypoint", "cmd", "user")
 
 
 def other_times(one: Contents, other: Contents) -> list[str]:
