@@ -79,11 +79,11 @@ def fetchable():
     """A Debian point release drops files that a shipped lock names. Users then get them from the snapshot archive,
     which tests may not ask, so here the lock is refreshed instead."""
 
-    def ensure(recipe):
+    def ensure(recipe, platform=None):
         try:
-            api.fetch(recipe, settings=load_settings(accept_eula=True))
+            api.fetch(recipe, platform=platform, settings=load_settings(accept_eula=True))
         except DownloadError:
-            api.lock(recipe, refresh_os=True)
+            api.lock(recipe, platform=platform, refresh_os=True)
         return recipe
 
     return ensure

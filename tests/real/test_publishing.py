@@ -19,7 +19,7 @@ from envtool.workspace import Workspace
 from tests.real.test_images import BUILD, run
 from tests.support import engines
 from tests.support.buildkit import buildkit_of
-from tests.support.commands import ENVTOOL, call, find_python
+from tests.support.commands import ENVTOOL, call, failure_log, find_python
 from tests.support.wheels import publish
 
 pytestmark = pytest.mark.engine
@@ -181,20 +181,23 @@ def test_a_bundle_builds_an_image_and_a_prefix_with_no_network_and_an_empty_cach
 @pytest.mark.slow
 @pytest.mark.parametrize("engine", ["podman"], indirect=True)
 @pytest.mark.parametrize("rig", [Platform.ARM64], indirect=True)
-def test_an_ascend_bundle_for_arm64_builds_with_no_network(engine, rig, tmp_path):
+def test_a_teams_requirements_cross_the_air_gap_to_an_arm64_server(engine, rig, tmp_path, write):
     engines.register_arm64_emulation()
-    call(
-        *ENVTOOL,
-        "bundle",
-        rig.recipe(tmp_path / "app.yaml", extends="cann8.0-torch2.1"),
-        "-o",
-        "app.tar",
-        "--accept-eula",
-    )
+    write("requirements.txt", "# our service\ntorch\nnumpy\npillow>=10\ntqdm\n")
+    recipe = rig.recipe(tmp_path / "app.yaml", extends="cann8.0-torch2.1", requirements=["requirements.txt"])
+    call(*ENVTOOL, "lock", recipe, "--platform=arm64")
+    call(*ENVTOOL, "bundle", recipe, "-o", "app.tar", "--accept-eula")
     with tarfile.open("app.tar") as bundle:
         assert not [name for name in bundle.getnames() if "x86_64" in name or "amd64" in name]
-    fresh = {"ENVTOOL_CACHE_DIR": tmp_path / "cache", "ENVTOOL_DATA_DIR": tmp_path / "data"}
-    assert call("unshare", "--net", *BUILD, "--bundle", "app.tar", "--smoke", env=fresh).json["status"] == "pass"
+
+    (server := tmp_path / "server").mkdir()
+    there = {"cwd": server, "env": {"ENVTOOL_CACHE_DIR": server / "cache", "ENVTOOL_DATA_DIR": server / "data"}}
+    offline = ("unshare", "--net", *ENVTOOL)
+    assert "PASS" in call(*offline, "build", "--bundle", "../app.tar", "--accept-eula", "--smoke", **there).stdout
+    rig.host(soc="Ascend310P3")  # for which the image has no kernels
+    program = "import PIL, tqdm, torch, torch_npu; print(torch.ones(2).npu() + 1)"
+    log = failure_log(*offline, "run", "app", "--", "python", "-c", program, **there)
+    assert "Operator: Add. [cann-kernels-missing]" in call(*ENVTOOL, "diagnose", write("app.log", log)).stdout
 
 
 @pytest.mark.slow

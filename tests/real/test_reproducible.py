@@ -26,7 +26,7 @@ print(len(glob.glob("/opt/venv/**/*.pyc", recursive=True)) > 100)
 """
 
 
-def twice(recipe, engine, tmp_path):
+def twice(recipe, engine, tmp_path, *more):
     """From other folders, under other umasks, and with nothing but the downloads in common.
 
     The first may take the layers of an earlier test, which only puts more time between the two.
@@ -36,7 +36,8 @@ def twice(recipe, engine, tmp_path):
         (cache := tmp_path / name / "cache").mkdir(parents=True)
         (cache / "files").symlink_to(Path(os.environ["ENVTOOL_CACHE_DIR"], "files"))
         options = {"cwd": cache.parent, "umask": umask, "env": {"ENVTOOL_CACHE_DIR": cache}}
-        digests.append(call(*BUILD, recipe, *flags, "--offline", "--tag", f"twice:{umask}", **options).json["digest"])
+        built = call(*BUILD, recipe, *more, *flags, "--offline", "--tag", f"twice:{umask}", **options)
+        digests.append(built.json["digest"])
         remove(cache)
     if digests[0] != digests[1]:
         pytest.fail(call(*ENVTOOL, "diff", "twice:18", "twice:63", status=None).stdout)
@@ -59,10 +60,17 @@ def test_cann_with_mindie_and_packages_of_the_users(engine, rig, fetchable, tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["cuda12-torch-ort", "cann8.0-torch2.1"])
-def test_the_large_recipes(engine, rig, fetchable, tmp_path, name):
-    recipe = rig.recipe(tmp_path / "app.yaml", extends=name) if name.startswith("cann") else name
-    twice(fetchable(recipe), engine, tmp_path)
+def test_the_cuda_recipe(engine, fetchable, tmp_path):
+    twice(fetchable("cuda12-torch-ort"), engine, tmp_path)
+    call(engine, "system", "prune", "--all", "--force")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("engine", "rig"), [("docker", Platform.AMD64), ("podman", Platform.ARM64)], indirect=True)
+def test_the_ascend_recipe(engine, rig, fetchable, tmp_path):
+    register_arm64_emulation()
+    recipe = rig.recipe(tmp_path / "app.yaml", extends="cann8.0-torch2.1")
+    twice(fetchable(recipe, rig.platform), engine, tmp_path, "--platform", rig.platform)
     call(engine, "system", "prune", "--all", "--force")
 
 
