@@ -11,6 +11,7 @@ from envtool.catalog.patterns import anchor_of
 from envtool.catalog.rows import Cause
 from envtool.catalog.tables import Catalog
 from envtool.diagnose.codes import CODE_ANCHORS, ErrorCode, explain_codes
+from envtool.diagnose.search import searcher
 from envtool.findings import Finding, Severity, ranked
 from envtool.text import decode, redact, without_colour
 
@@ -94,14 +95,12 @@ class Scanner:
         return Diagnosis(ranked(findings), tuple(self._codes.values()))
 
     def _prepare(self) -> None:
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
-
         self._anchors = list(self._by_anchor)
-        self._automaton = BytesAhoCorasick(self._anchors, implementation=Implementation.DFA)
+        self._search = searcher(self._anchors)
 
     def _scan(self, block: bytes, skip: Collection[str] = ()) -> None:
         anchors = self._anchors
-        for index, start, _ in self._automaton.find_matches_as_indexes(block, overlapping=True):
+        for index, start, _ in self._search(block):
             if (anchor := anchors[index]) in self._by_anchor:
                 self._look(block, start, anchor, self._by_anchor[anchor], skip)
                 self._hits[anchor] += 1

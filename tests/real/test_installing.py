@@ -58,13 +58,16 @@ def absolute(places):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 @pytest.mark.parametrize("install", [with_pip, with_pipx, with_uv])
-def test_the_main_job_runs_and_writes_nothing_into_the_package(origins, python, install, origin):
+def test_the_main_job_runs_and_writes_nothing_into_the_package(origins, python, install, origin, monkeypatch, write):
     def files():
         return {path: path.stat().st_mtime_ns for path in package.rglob("*.*") if "__pycache__" not in path.parts}
 
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     install(python, origins[origin])
     (package,) = {path.resolve() for path in Path("tools").glob("**/site-packages/envtool")}
     before = files()
     assert call("tools/bin/envtool", "build", "cpu-ort", "--prefix=env", "--smoke", "--json").json["status"] == "pass"
+    log = write("log", "Op Add does not has any binary.")
+    assert call("tools/bin/envtool", "diagnose", log, "--json").causes == ["cann-kernels-missing"]
     assert call("tools/bin/envtool", "show", "cpu-ort", "--json").json["path"].startswith(str(package))
     assert (files(), package / "py.typed" in before) == (before, True)

@@ -1,0 +1,17 @@
+import sys
+from unittest import mock
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from envtool.diagnose.search import searcher
+
+WORDS = st.text("ab\n", min_size=1, max_size=4).map(str.encode)
+
+
+@given(st.lists(WORDS, min_size=1, unique=True), st.lists(WORDS).map(b"".join))
+def test_a_python_without_the_automaton_finds_the_same(words, block):
+    with mock.patch.dict(sys.modules, ahocorasick_rs=None):
+        found = searcher(words)(block)
+    assert found == searcher(words)(block)
+    assert {words[index] for index, _, _ in found} == {word for word in words if word in block}
