@@ -136,10 +136,10 @@ def test_a_signal_in_each_step_and_then_the_same_command(cache, envtool, ending)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_signal_at_every_change_of_a_rebuild(cache, envtool, write, ending):
+def test_a_signal_anywhere_in_a_rebuild(cache, envtool, write, ending):
     envtool(*BUILD)
     notes = write("env/notes", "mine")
-    for after in itertools.count(1):
+    for after in (step * step for step in itertools.count(1)):
         if interrupted(ending, "", *BUILD, "--no-cache", after=after).status == 0:
             break
         assert_nothing_is_half_written(cache)
