@@ -42,5 +42,7 @@ compile:
       pybind11-dev,
     ]
 evidence:
+  built: real
+  hardware: x86_64 CPU
   notes:
     - It is compiled without optimisation and without the optional parts, to be done soon.
