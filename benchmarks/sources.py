@@ -1,4 +1,7 @@
-"""Compiles a recipe, smokes its image, and compiles it again in a clean tree. Stopped early, it goes on next time."""
+"""Compiles a recipe, smokes its image, and compiles it again in a clean tree.
+
+Stopped early, it goes on next time. The ratio holds only for a run that began with an empty ccache.
+"""
 
 import sys
 
