@@ -71,7 +71,8 @@ class Contest:
         api.render_context("base.yaml", Path("base"), platform=self.platform)
         for deb in Path("base/debs/os").iterdir():
             deb.unlink()
-        cost("docker", "build", f"--platform=linux/{self.platform}", "--target=os", "--tag=plain-base", "base")
+        options = (f"--platform=linux/{self.platform}", "--network=none", "--target=os", "--tag=plain-base")
+        cost("docker", "build", *options, "base")
 
 
 def size_of(image):
