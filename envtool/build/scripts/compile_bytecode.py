@@ -53,7 +53,7 @@ def wait() -> None:
 
 def main(date: str, folder: str, output: str, root: str = "") -> None:
     os.umask(0o022)
-    os.makedirs(output, exist_ok=True)
+    os.makedirs(output + folder, exist_ok=True)  # Docker's classic builder fails after a COPY of nothing
     warnings.simplefilter("ignore")
     cores, running = len(os.sched_getaffinity(0)), 0
     for batch in batches(sorted(lacking(folder, output, root))):
