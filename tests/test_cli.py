@@ -63,7 +63,8 @@ def test_text_is_wrapped_between_words_in_a_terminal_of_80_columns(envtool, monk
         monkeypatch.setattr(stream, "isatty", lambda: True)
     result = envtool(*arguments.split(), status=None)
     lines = without_colour(result.stdout + result.stderr).splitlines()
-    assert (len(lines) > 2, [line for line in lines if len(line) > 80 and "/" not in line]) == (True, [])
+    too_long = [line for line in lines if len(line) > 80 and "/" not in line.split()[-1]]  # a path cannot be broken
+    assert (len(lines) > 2, too_long) == (True, [])
 
 
 def test_a_closed_pipe_gives_no_traceback():

@@ -136,7 +136,7 @@ def test_a_signal_in_each_step_and_then_the_same_command(cache, envtool, ending)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_signal_anywhere_in_a_rebuild(cache, envtool, write, ending):
+def test_a_signal_at_points_all_through_a_rebuild(cache, envtool, write, ending):
     envtool(*BUILD)
     notes = write("env/notes", "mine")
     for after in (step * step for step in itertools.count(1)):
