@@ -60,4 +60,4 @@ def write_bytecode(wheels: Path, python: Mapping[Entry, Path], version: str, out
     command: process.Command = [*loader_in(root), root / f"usr/bin/python{version}", "-B", "-S", *script]
     env = {"PYTHONHOME": str(root / "usr"), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     process.run_logged("compiling bytecode", command, log=log, timeout=_TIMEOUT, env=env)
-    layers.write_tree(tree, output)
+    layers.write_tree(tree, output, "changes")

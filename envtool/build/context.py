@@ -13,13 +13,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from envtool.build import layers
+from envtool.build import layers, wheel_layers
 from envtool.build.bytecode import write_bytecode
-from envtool.build.environment import Places, constraints_of
+from envtool.build.environment import constraints_of
 from envtool.build.inputs import SCRIPTS
 from envtool.build.installers import installer_name, runnable, unzipped
 from envtool.build.manifest import KEY_LABEL
-from envtool.build.render import dockerfile, image_environment, render
+from envtool.build.render import Mounts, dockerfile, image_environment, render
+from envtool.engine.base import Engine
 from envtool.errors import EnvtoolError, InputError
 from envtool.files import fingerprint, link_or_copy, remove, time_for
 from envtool.lock.fetch import selected
@@ -28,6 +29,7 @@ from envtool.recipe.model import Recipe
 from envtool.store.cache import Cache
 from envtool.store.debs import write_uncompressed
 from envtool.store.mirrors import snapshot_url
+from envtool.store.uv import uv_program
 from envtool.workspace import Workspace
 
 _LAYER_FORMAT = 2
@@ -46,6 +48,8 @@ class Context:
     """Where the unpacked layers are kept, if not in the workspace's cache."""
     host_python: Mapping[Entry, Path] = field(default_factory=dict)
     """The packages of a Python that compiles the bytecode beforehand."""
+    engine: Engine | None = None
+    """The engine that it is made for. With none it suits them all. The image's content and key are the same."""
 
     @classmethod
     def of(cls, workspace: Workspace, recipe: Recipe, lock: Lock) -> Context:
@@ -59,18 +63,20 @@ class Context:
     def unpacked(self) -> set[Entry]:
         """The files whose content is in the cache already in the form that a build takes."""
         has = self._cache.has_derived
-        layers_there = [layer for layer in LAYERS["wheel"] if has(*self._tar("wheel", layer))]
-        return {
-            entry
-            for entry in self.entries
-            if (entry.layer in layers_there if entry.kind == "wheel" else has(*self._derived_from(entry)))
-        }
+        tars = [layer for layer in LAYERS["wheel"] if has(*self._tar("wheel", layer)) and not self.engine_unpacks]
+        return {e for e in self.entries if (e.kind == "wheel" and e.layer in tars) or has(*self._derived_from(e))}
+
+    @cached_property
+    def engine_unpacks(self) -> bool:
+        """Whether the wheels go to the engine as they are."""
+        is_native = self.engine and self.engine.platform is self.lock.platform and not self.engine.builder
+        return bool(self._mounts and is_native and wheel_layers.uv_runs_in(self.lock.target))
 
     def write(
         self, folder: Path, files: Mapping[Entry, Path], log: Path, place: Callable[[Path, Path], object] = link_or_copy
     ) -> None:
         """Given only the .deb files, it writes enough for the stage `os`."""
-        for name, text in self._texts.items():
+        for name, text in {**self._texts, **self._engines_texts()}.items():
             _write_text(folder / name, text)
         (folder / "debs/apt").mkdir(parents=True, exist_ok=True)  # empty if the recipe's own needs cover `apt:`
         for name, source in self._binaries(files, log).items():
@@ -79,15 +85,6 @@ class Context:
                 place(source, folder / name)
         for path in filter(Path.is_dir, folder.rglob("*")):  # the user's umask is no input
             path.chmod(0o755)
-
-    def add_labels(self, folder: Path) -> None:
-        """Those that do not follow from the recipe alone.
-
-        Podman's `--label` would also mark the earlier stages, and the digest would then depend on its cache.
-        """
-        lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
-        labels = f"LABEL {KEY_LABEL}={self.key} envtool.lock=sha256:{lock_digest}\n"
-        _write_text(folder / "Dockerfile", self._texts["Dockerfile"] + labels)
 
     def export(self, folder: Path, files: Mapping[Entry, Path], log: Path) -> None:
         """Write it for the user. Files are copied, since a change to a linked one would reach the cache."""
@@ -106,7 +103,17 @@ class Context:
 
     @cached_property
     def _tools(self) -> list[object]:
-        return [_LAYER_FORMAT, importlib.metadata.version("uv")]
+        return [_LAYER_FORMAT, importlib.metadata.version("uv"), wheel_layers.UNPACKER.read_text("utf-8")]
+
+    @cached_property
+    def _mounts(self) -> Mounts | None:
+        if not (self.engine and self.engine.bind_mount) or self.recipe.base:  # which may lack tar
+            return None
+        return Mounts(self.engine.bind_mount, {layer: self._tar("wheel", layer)[0] for layer in self._wheel_layers})
+
+    @property
+    def _wheel_layers(self) -> tuple[str, ...]:
+        return LAYERS["wheel"][: None if self.recipe.pip else -1]
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -130,6 +137,20 @@ class Context:
             ]
         return {**texts, **{name: (SCRIPTS / Path(name).name).read_text("utf-8") for name in scripts}}
 
+    def _engines_texts(self) -> dict[str, str]:
+        if not self.engine:
+            return {}
+        # Podman's `--label` would also mark the earlier stages, and the digest would then depend on its cache.
+        lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
+        labels = f"LABEL {KEY_LABEL}={self.key} envtool.lock=sha256:{lock_digest}\n"
+        steps = dockerfile(self.recipe, self.lock.platform, self.workspace.catalog, self.lock, self._mounts)
+        texts = {"Dockerfile": steps + labels}
+        for layer in self._wheel_layers if self._mounts else ():
+            script = wheel_layers.from_wheels([e.file_name for e in self._of("wheel", layer)], self.lock.target)
+            texts[f"wheels/{layer}/unpack.sh"] = script if self.engine_unpacks else wheel_layers.FROM_TAR
+            texts[f"unpacker/{wheel_layers.UNPACKER.name}"] = wheel_layers.UNPACKER.read_text("utf-8")
+        return texts
+
     def _binaries(self, files: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
         def uncompressed(entry: Entry) -> Path:
             return self._cache.derived(*self._derived_from(entry), partial(write_uncompressed, files[entry]))
@@ -143,14 +164,26 @@ class Context:
                 *self._tar("deb", "essential"), partial(layers.write_base, essential)
             )
         if any(entry.kind == "wheel" for entry in files):
-            for layer in LAYERS["wheel"][: None if self.recipe.pip else -1]:
-                wheels = [files[entry] for entry in self._of("wheel", layer)]
-                write = partial(layers.write_wheels, wheels, self.lock.target, Places().venv, log=log)
-                tar = found[f"wheels/{layer}.tar"] = self._cache.derived(*self._tar("wheel", layer), write)
-                found[f"bytecode/{layer}.tar"] = self._bytecode(tar, log)
+            for layer in self._wheel_layers:
+                wheels = {entry: files[entry] for entry in self._of("wheel", layer)}
+                found.update(self._packed(layer, wheels) if self.engine_unpacks else self._unpacked(layer, wheels, log))
         for entry in (entry for entry in files if entry.kind == "installer"):
             found[f"installers/{entry.name}/{installer_name(entry)}"] = runnable(entry, files[entry], self._cache)
         return found
+
+    def _packed(self, layer: str, wheels: Mapping[Entry, Path]) -> dict[str, Path]:
+        uv = self._cache.derived(fingerprint(self._tools, uv_program()), "uv", partial(shutil.copy, uv_program()))
+        found = {"unpacker/uv": uv, f"bytecode/{layer}.tar": self._no_bytecode()}
+        for entry, path in wheels.items():  # a derived file shows whether it has changed since it was hashed
+            link = self._cache.derived(*self._derived_from(entry), partial(link_or_copy, path))
+            found[f"wheels/{layer}/{entry.file_name}"] = link
+        return found
+
+    def _unpacked(self, layer: str, wheels: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
+        write = partial(wheel_layers.write_tar, wheels.values(), self.lock.target, log=log)
+        tar = self._cache.derived(*self._tar("wheel", layer), write)
+        name = f"wheels/{layer}/unpacked.tar" if self._mounts else f"wheels/{layer}.tar"
+        return {name: tar, f"bytecode/{layer}.tar": self._bytecode(tar, log)}
 
     def _bytecode(self, wheels: Path, log: Path) -> Path:
         if self.host_python:
@@ -158,8 +191,11 @@ class Context:
             write = partial(write_bytecode, wheels, self.host_python, self.lock.target.python, log=log)
             with suppress(EnvtoolError):  # as on a kernel that is too old for it; the image's own Python then does it
                 return self._cache.derived(key, "bytecode.tar", write)
+        return self._no_bytecode()
+
+    def _no_bytecode(self) -> Path:
         return self._cache.derived(
-            fingerprint("empty"), "bytecode.tar", lambda output: layers.write_tree(output.with_name("changes"), output)
+            fingerprint("empty"), "bytecode.tar", lambda tar: layers.write_tree(tar.with_name("none"), tar, "changes")
         )
 
     @property
@@ -177,7 +213,7 @@ class Context:
     def _derived_from(self, entry: Entry) -> tuple[str, str]:
         if entry.kind == "deb":
             return fingerprint("deb", _LAYER_FORMAT, entry.sha256), f"{entry.name}.deb"
-        return unzipped(entry)
+        return unzipped(entry) if entry.kind == "installer" else (fingerprint("wheel", entry.sha256), entry.file_name)
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -45,7 +45,8 @@ def build_image(
     up_to_date = not no_cache and image is not None and image.labels.get(KEY_LABEL) == context.key
     if not up_to_date:
         request = BuildRequest(Path(), context.lock.platform, tag, no_cache=no_cache)
-        findings += _build(context, engine, _with_cache(request, context, layer_cache) if layer_cache else request)
+        request = _with_cache(request, context, layer_cache) if layer_cache else request
+        findings += _build(replace(context, engine=engine), engine, request)
         image = engine.image(tag)
     if not image:
         raise EnvtoolError(f"{engine.name} reported success, but has no image {tag}")
@@ -103,7 +104,6 @@ def _build(context: Context, engine: Engine, request: BuildRequest) -> list[Find
             context = replace(context, host_python=host_python(workspace, context.recipe, lock))
         with listener().step("Unpack the packages"):
             context.write(request.context, files, log)
-            context.add_labels(request.context)
         with listener().step(f"Build {tag} with {engine.name}"):
             try:
                 engine.build(request, log)
@@ -134,8 +134,9 @@ def _base_warnings(context: Context, engine: Engine) -> list[Finding]:
 
 def _space_warnings(context: Context, engine: Engine) -> list[Finding]:
     size = unpacked_size(context.entries)
+    here = unpacked_size([entry for entry in context.entries if entry.kind != "wheel" or not context.engine_unpacks])
     # The engine holds the context, a throw-away stage and the image.
-    needs = {context.workspace.cache.root: (size, "the unpacked files")}
+    needs = {context.workspace.cache.root: (here, "the unpacked files")}
     needs.update({} if engine.is_remote or engine.builder else {engine.storage: (3 * size, "the build")})
     messages = (shortage(folder, needed, purpose) for folder, (needed, purpose) in needs.items())
     return [context.workspace.catalog.finding("disk-space-low", f"{text}.", "warning") for text in messages if text]

@@ -15,7 +15,6 @@ from envtool.build import prefix_checks
 from envtool.build.environment import Environment, Places, constraints_of, environment_of
 from envtool.build.inputs import SCRIPTS, cann_findings, require_no_conflicts, unpacked_size
 from envtool.build.installers import runnable
-from envtool.build.layers import UV_TIMEOUT, install_wheels
 from envtool.build.manifest import Manifest
 from envtool.build.os_packages import package_warnings
 from envtool.build.prefix_folder import Prefix
@@ -32,7 +31,7 @@ from envtool.lock.model import Entry, Lock
 from envtool.progress import listener
 from envtool.recipe.model import Recipe
 from envtool.store.space import shortage
-from envtool.store.uv import offline_variables, uv_command
+from envtool.store.uv import UNPACK_TIMEOUT, offline_variables, uv_command
 from envtool.workspace import Workspace
 
 _INSTALLER_TIMEOUT = 3600
@@ -143,16 +142,22 @@ def _install(plan: _Plan, files: Mapping[Entry, Path], scratch: Path) -> None:
         create = uv_command(
             "venv", "--allow-existing", "--no-project", f"--python={plan.python.executable}", uv_cache, venv
         )
-        process.run_logged("uv venv", create, log=log, timeout=UV_TIMEOUT, env=offline_variables())
+        process.run_logged("uv venv", create, log=log, timeout=UNPACK_TIMEOUT, env=offline_variables())
         for script in venv.glob("bin/*activate*"):
             script.unlink()  # those for other shells would lack our variables
         wheels = [path for entry, path in files.items() if entry.kind == "wheel"]
-        install_wheels(wheels, venv, log, uv_cache, "--compile-bytecode")
+        install_wheels(wheels, venv, log, uv_cache)
     for path, text in plan.texts().items():
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
     if plan.recipe.device == "npu":
         _install_cann(plan, {entry: path for entry, path in files.items() if entry.kind == "installer"}, scratch, log)
+
+
+def install_wheels(wheels: list[Path], venv: Path, log: Path, uv_cache: str) -> None:
+    options = ("--no-deps", "--no-index", "--link-mode=hardlink", "--compile-bytecode", f"--python={venv}", uv_cache)
+    command = uv_command("pip", "install", *options, *wheels)
+    process.run_logged("uv pip install", command, log=log, timeout=UNPACK_TIMEOUT, env=offline_variables())
 
 
 def _install_cann(plan: _Plan, installers: Mapping[Entry, Path], scratch: Path, log: Path) -> None:

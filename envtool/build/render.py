@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 import jinja2
 
@@ -30,7 +32,17 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(f"{template}.jinja").render(**values)
 
 
-def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock | None = None) -> str:
+class Mounts(NamedTuple):
+    """How the layers of wheels are mounted, where they are not added."""
+
+    options: str
+    keys: Mapping[str, str]
+    """By layer. They stand in the command, since Podman's cache does not look at what is mounted."""
+
+
+def dockerfile(
+    recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock | None = None, mounts: Mounts | None = None
+) -> str:
     """The lock matters only with `base:`, for what that image brings."""
     environment = image_environment(recipe, platform, catalog, lock)
     base = lock and lock.base
@@ -39,6 +51,7 @@ def dockerfile(recipe: Recipe, platform: Platform, catalog: Catalog, lock: Lock 
         recipe=recipe,
         platform=platform,
         base=base,
+        mounts=mounts,
         places=Places(),
         system_path=_SYSTEM_PATH,
         environment=environment,

@@ -54,6 +54,11 @@ class Engine(abc.ABC):
     @abc.abstractmethod
     def has_stable_digests(self) -> bool: ...
 
+    @property
+    @abc.abstractmethod
+    def bind_mount(self) -> str:
+        """The value of `RUN --mount`, but for source and target. Empty if the builder is too old to rely on."""
+
     @abc.abstractmethod
     def build_options(self, request: BuildRequest) -> tuple[list[str], Mapping[str, str] | None]:
         """This engine's own options for `build`, and the environment to run it in."""

@@ -61,6 +61,10 @@ class Docker(Engine):
         """BuildKit takes the date of an image from SOURCE_DATE_EPOCH since the one in Docker 24."""
         return self.has_buildkit and (bool(self.builder) or numbers(self.version) >= (24,))
 
+    @property
+    def bind_mount(self) -> str:
+        return "type=bind" if self.has_stable_digests else ""
+
     def build_options(self, request: BuildRequest) -> tuple[list[str], Mapping[str, str] | None]:
         env = {**os.environ, "DOCKER_BUILDKIT": str(int(self.has_buildkit))}
         if not self.has_buildkit:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from envtool import process
+from envtool.catalog.versions import numbers
 from envtool.engine.base import BuildRequest, Engine
 from envtool.errors import InputError, NoEngineError
 from envtool.files import BUILD_DATE
@@ -31,6 +32,10 @@ class Podman(Engine):
     @property
     def has_stable_digests(self) -> bool:
         return True
+
+    @property
+    def bind_mount(self) -> str:
+        return "type=bind,z" if numbers(self.version) >= (4, 3) else ""  # without z, SELinux refuses the files
 
     def build_options(self, request: BuildRequest) -> tuple[list[str], Mapping[str, str] | None]:
         if self.builder:

@@ -83,14 +83,14 @@ class Cache:
         target = self.root / "derived" / key / name
         return target.exists() and target.stat().st_mtime_ns == time_for(key)  # any write would change it
 
-    def derived(self, key: str, name: str, make: Callable[[Path], None]) -> Path:
+    def derived(self, key: str, name: str, make: Callable[[Path], object]) -> Path:
         """The file that `make` writes, made once for each key."""
         target = self.root / "derived" / key / name
         with locked(target.parent.with_suffix(".lock")):
             if not self.has_derived(key, name):
                 with self.scratch() as folder:
                     make(folder / name)
-                    (folder / name).chmod(0o644)
+                    (folder / name).chmod((folder / name).stat().st_mode & 0o300 | 0o444)  # whatever the umask
                     os.utime(folder / name, ns=(time_for(key), time_for(key)))
                     target.parent.mkdir(exist_ok=True)
                     (folder / name).replace(target)

@@ -7,12 +7,18 @@ import os
 from envtool.store.index import PackageIndex
 from envtool.store.network import Network
 
+UNPACK_TIMEOUT = 3600
 
-def uv_command(*arguments: str | os.PathLike[str]) -> list[str]:
+
+def uv_program() -> str:
     from uv import find_uv_bin
 
+    return find_uv_bin()
+
+
+def uv_command(*arguments: str | os.PathLike[str]) -> list[str]:
     options = ("--no-config", "--no-python-downloads", "--no-progress", "--color=never")
-    return [find_uv_bin(), *map(str, arguments), *options]
+    return [uv_program(), *map(str, arguments), *options]
 
 
 def offline_variables() -> dict[str, str]:

@@ -21,7 +21,7 @@ class Mirror:
         self.login = None
         self.requests = []
         self.closing = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.mirror = self
         self._server.handle_error = lambda *_: None
         if tls:
@@ -40,6 +40,10 @@ class Mirror:
     def asked_for(self, part):
         """The headers of each request whose path holds `part`."""
         return [headers for path, headers in self.requests if part in path]
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # uv opens 50 connections at once, and one that finds the queue full waits a second
 
 
 class _Handler(BaseHTTPRequestHandler):
