@@ -7,9 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import yaml
 
@@ -33,8 +32,7 @@ class BadValue(ValueError):
         self.line = line
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     value: str | list[Node] | dict[str, Node]
     line: int = 0
 
@@ -138,9 +136,7 @@ class _TreeBuilder:
     """Builds from parser events, to refuse deep nesting and alias bombs before they cost anything."""
 
     def __init__(self, text: str) -> None:
-        self._events = (
-            event for event in yaml.parse(text, _Loader) if isinstance(event, (yaml.NodeEvent, yaml.CollectionEndEvent))
-        )
+        self._events = iter(_Loader(text).get_event, None)
         self._anchors: dict[str, tuple[Node, int]] = {}
         self._size = 0
 
@@ -154,7 +150,8 @@ class _TreeBuilder:
         for event in self._events:
             if isinstance(event, yaml.CollectionEndEvent):
                 return
-            yield self._node(event, depth)
+            if isinstance(event, yaml.NodeEvent):
+                yield self._node(event, depth)
 
     def _node(self, event: yaml.NodeEvent, depth: int) -> Node:
         line = event.start_mark.line + 1 if event.start_mark else 0
@@ -188,7 +185,7 @@ class _TreeBuilder:
     def _pairs(nodes: list[Node]) -> dict[str, Node]:
         pairs: dict[str, Node] = {}
         for key, value in zip(nodes[::2], nodes[1::2]):
-            if key.text() in pairs:
-                raise BadValue(f"{key.value} is given twice, first on line {pairs[key.text()].line}", key.line)
-            pairs[key.text()] = Node(value.value, key.line)
+            if (name := key.text()) in pairs:
+                raise BadValue(f"{name} is given twice, first on line {pairs[name].line}", key.line)
+            pairs[name] = value if value.line == key.line else Node(value.value, key.line)
         return pairs

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import difflib
 import re
 from collections.abc import Iterable
 
@@ -42,6 +41,8 @@ def wide_encoding(start: bytes) -> str | None:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is unknown, with the nearest known name or else all of them."""
+    import difflib
+
     names = sorted(known)
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"

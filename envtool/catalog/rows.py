@@ -1,4 +1,7 @@
-"""The rows of the catalogue. Each class is one table in data/, and each field one key of a row."""
+"""The rows of the catalogue. Each class is one table in data/, and each field one key of a row.
+
+A row is read once, and so equals only itself. Each method that is not generated here is saved at every start.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +48,7 @@ def sha256_digest(text: str) -> str:
     return digest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cause:
     id: str
     summary: str
@@ -58,14 +61,14 @@ class Cause:
     context: str = _checked(_pattern, default="")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ErrorCode:
     code: str
     meaning: str
     source: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chip:
     name: str
     products: str
@@ -92,7 +95,7 @@ class System:
     bootstrap: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class VendorFile:
     """A file that no package index serves."""
 
@@ -109,7 +112,7 @@ class VendorFile:
         return unquote(self.url.rpartition("/")[2])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class VendorWheel:
     """What a wheel among the vendor files requires, so that it can be resolved without being downloaded."""
 
@@ -119,7 +122,7 @@ class VendorWheel:
     requires: tuple[str, ...] = _checked(Requirement, default=())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CannNeeds:
     """What CANN needs beside it, from release `since` on."""
 
@@ -133,7 +136,7 @@ class CannNeeds:
     apt: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Layout:
     """Where a Huawei component installs itself and what its script sets, from release `since` on."""
 
@@ -146,7 +149,7 @@ class Layout:
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CudaLibraries:
     """NVIDIA's wheels of one CUDA major, and the folders under site-packages in which they put their libraries."""
 
@@ -158,7 +161,7 @@ class CudaLibraries:
     toolchain: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Project:
     """What compiling a project takes, from release `since` on."""
 
@@ -171,7 +174,7 @@ class Project:
     gcc: str = _checked(Version, default="")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class TorchRelease:
     source: str
     version: str = _checked(Version)
@@ -189,7 +192,7 @@ class TorchRelease:
     """The keys that no source confirms. They may warn, and never fail."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pairing:
     """Versions that a vendor has released or documented together."""
 
@@ -209,7 +212,7 @@ class Pairing:
         return value if isinstance(value, tuple) else (value,) if value else ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tolerance:
     source: str
     torch_npu: tuple[str, ...] = _checked(Version)
@@ -217,7 +220,7 @@ class Tolerance:
     """The oldest and the newest."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Driver:
     source: str
     cann: str = _checked(huawei_version)
@@ -227,7 +230,7 @@ class Driver:
     chip: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class OnnxRuntimeRelease:
     source: str
     version: str = _checked(Version)
@@ -242,7 +245,7 @@ class OnnxRuntimeRelease:
     unconfirmed: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CudaRelease:
     source: str
     version: str = _checked(Version)
@@ -252,7 +255,7 @@ class CudaRelease:
     architectures: tuple[str, ...] = _checked(_architecture)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Gpu:
     name: str
     source: str

@@ -161,35 +161,43 @@ def _in_force(candidates: Sequence[Dated], version: str) -> Dated:
 
 
 def _read_rows(path: Path, row_type: type[Any]) -> list[Any]:
-    columns = {column.name: column for column in fields(row_type)}
-    required = {name for name, c in columns.items() if c.default is MISSING and c.default_factory is MISSING}
+    columns = fields(row_type)
+    required = {column.name for column in columns if column.default is MISSING and column.default_factory is MISSING}
     # A test checks the shipped tables, so that no command has to compile every pattern of every cause.
-    checks = {} if path.parent == _SHIPPED else {name: c.metadata.get("check") for name, c in columns.items()}
+    readers = {column.name: _reader(column, is_checked=path.parent != _SHIPPED) for column in columns}
     problems = Problems(path)
     root = read_yaml(path)
     found = []
     with problems.at(root.line):
         for node in root.items():
-            cells = problems.fields(node, columns)
+            cells, values = problems.fields(node, readers), {}
             if missing := required - cells.keys():
                 problems.add(node.line, "", f"the row lacks {', '.join(sorted(missing))}")
-            found.append({name: _cell(cell, columns[name], checks.get(name), problems) for name, cell in cells.items()})
+            for name, cell in cells.items():
+                try:  # a `with` for each of thousands of cells would show in the time of `check`
+                    values[name] = readers[name](cell)
+                except ValueError as error:
+                    problems.add(getattr(error, "line", cell.line), name, str(error))
+            found.append(values)
     problems.raise_any()
     return [row_type(**values) for values in found]
 
 
-def _cell(node: Node, column: Field[Any], check: Callable[[str], object] | None, problems: Problems) -> object:
-    def checked(text: str) -> str:
-        if check:
-            check(text)
-        return text
+def _reader(column: Field[Any], *, is_checked: bool) -> Callable[[Node], object]:
+    check = column.metadata.get("check") if is_checked else None
 
-    with problems.at(node.line, column.name):
-        if str(column.type).startswith("Mapping"):
-            return {key: value.text() for key, value in node.mapping().items()}
-        if str(column.type).startswith("tuple"):
-            if column.metadata.get("length") not in (None, len(node.items())):
-                raise ValueError("expected [OLDEST, NEWEST]")
-            return tuple(checked(item.text()) for item in node.items())
-        return node.flag() if column.type == "bool" else checked(node.text())
-    return None
+    def text(node: Node) -> str:
+        if check:
+            check(node.text())
+        return node.text()
+
+    def texts(node: Node) -> tuple[str, ...]:
+        if column.metadata.get("length") not in (None, len(node.items())):
+            raise ValueError("expected [OLDEST, NEWEST]")
+        return tuple(map(text, node.items()))
+
+    def mapping(node: Node) -> dict[str, str]:
+        return {key: value.text() for key, value in node.mapping().items()}
+
+    kinds: dict[str, Callable[[Node], object]] = {"str": text, "tuple": texts, "Mapping": mapping, "bool": Node.flag}
+    return kinds[str(column.type).partition("[")[0]]

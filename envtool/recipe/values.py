@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -14,9 +13,11 @@ from envtool.catalog.versions import huawei_version
 from envtool.recipe.model import SUITES
 from envtool.text import redact, unknown
 
+_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
 
 def one_line(text: str) -> str:
-    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in text.replace("\t", "")):
+    if _CONTROL.search(text):
         raise ValueError(f"{text!r} holds a line break or a control character")
     return text
 
