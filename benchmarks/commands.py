@@ -23,6 +23,12 @@ def peer(name, version):
     return f"{name}/bin/{name}"
 
 
+def compare(name, command, other):
+    turns = [(cost(*OFFLINE, *command), cost(*OFFLINE, *other.split())) for _ in range(11)]
+    ours, theirs = (min(each.cpu for each in costs) * 1000 for costs in zip(*turns))
+    print(f"{name}: {ours / theirs:.2f} times `{other.split('/')[-1]}` ({ours:.0f} ms beside {theirs:.0f} ms)")
+
+
 def main():
     hpccm, msprechecker = peer("hpccm", "26.5.0"), peer("msprechecker", "0.4.0")
     Path("recipe.py").write_text(TWO_STAGES)
@@ -36,9 +42,10 @@ def main():
     }
     envtool = Path(sys.executable).with_name("envtool")
     for arguments, other in pairs.items():
-        turns = [(cost(*OFFLINE, envtool, *arguments.split()), cost(*OFFLINE, *other.split())) for _ in range(11)]
-        ours, theirs = (min(each.cpu for each in costs) * 1000 for costs in zip(*turns))
-        print(f"{arguments}: {ours / theirs:.2f} times `{other.split('/')[-1]}` ({ours:.0f} ms beside {theirs:.0f} ms)")
+        compare(arguments, (envtool, *arguments.split()), other)
+    for libraries in ("click, yaml, packaging.requirements", "click, yaml, packaging.requirements, jinja2"):
+        script = f"import gc, os; gc.disable(); import {libraries}; os._exit(0)"
+        compare(f"only importing {libraries}", (sys.executable, "-c", script), f"{hpccm} --version")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import shutil
+import tempfile
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -61,12 +62,28 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def scratch_in(parent: Path, prefix: str) -> Iterator[Path]:
+    """A folder for the length of the block. If we are killed, the next one with that prefix removes it."""
+    parent.mkdir(parents=True, exist_ok=True)
+    remove_abandoned(parent.glob(f"{prefix}*"))
+    folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent))
+    with locked(folder):
+        try:
+            yield folder
+        finally:
+            remove(folder)
+
+
 def remove_abandoned(paths: Iterable[Path]) -> None:
-    """Of the drafts that their makers keep `locked`, those that a killed one has left. An empty one may be new."""
+    """Of this user's drafts, which their makers keep `locked`, those that a killed one has left."""
     for path in paths:
         with suppress(OSError), ExitStack() as stack:
+            if (status := path.lstat()).st_uid != os.geteuid():
+                continue
             stack.callback(os.close, descriptor := os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR))
-            if any(path.iterdir()) if path.is_dir() else path.stat().st_size:
+            is_used = any(path.iterdir()) if path.is_dir() else status.st_size
+            if is_used or time.time() - status.st_mtime > 60:  # a new one may be just about to be locked
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 remove(path)
 

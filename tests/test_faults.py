@@ -171,6 +171,17 @@ def test_a_draft_is_removed_once_its_maker_is_dead_and_not_before():
     assert (abandoned.exists(), Path("out").read_text()) == (False, "slow")
 
 
+def test_the_folder_of_a_killed_smoke_is_removed_by_a_later_one(tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    smoke, env = ("smoke", "--device", "cpu", "--python", sys.executable), {"TMPDIR": temporary}
+    killer = "import os; from envtool import process; process.Child = lambda *_, **__: os.kill(os.getpid(), 9)"
+    call(sys.executable, "-c", f"{killer}; from envtool.cli.main import main; main()", *smoke, env=env, status=-9)
+    (left,) = temporary.iterdir()
+    os.utime(left, (0, 0))
+    call(*ENVTOOL, *smoke, env=env, status=None)
+    assert list(temporary.iterdir()) == []
+
+
 def test_eight_builds_at_once_download_each_file_once(world, cache):
     prefixes = ["env", "env", *(f"env{number}" for number in range(6))]
     with ExitStack() as stack:

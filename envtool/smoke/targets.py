@@ -15,7 +15,7 @@ from envtool.build.prefix_folder import Prefix
 from envtool.engine.base import Engine, Image
 from envtool.engine.seccomp import thread_friendly_options
 from envtool.errors import InputError
-from envtool.files import remove
+from envtool.files import scratch_in
 from envtool.host.ascend import AscendHost
 from envtool.host.cards import Card
 from envtool.host.devices import container_options
@@ -68,13 +68,8 @@ class Target(Protocol):
         """The command that runs Python with these arguments, in a folder that it may write to."""
 
 
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="envtool-smoke-"))
-    try:
-        yield folder
-    finally:
-        remove(folder)
+def _scratch() -> AbstractContextManager[Path]:
+    return scratch_in(Path(tempfile.gettempdir()), "envtool-scratch-")
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,13 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from envtool.files import CHUNK, link_or_copy, locked, remove, remove_abandoned, sha256_of, time_for
+from envtool.files import CHUNK, link_or_copy, locked, remove, scratch_in, sha256_of, time_for
 
 _EXPENDABLE = ("derived", "partial", "work", "logs", "uv", "compile", "ccache")
 
@@ -96,16 +95,8 @@ class Cache:
                     (folder / name).replace(target)
         return target
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        (self.root / "work").mkdir(parents=True, exist_ok=True)
-        remove_abandoned(self.root.glob("work/held-*"))
-        folder = Path(tempfile.mkdtemp(prefix="held-", dir=self.root / "work"))
-        with locked(folder):
-            try:
-                yield folder
-            finally:
-                remove(folder)
+    def scratch(self) -> AbstractContextManager[Path]:
+        return scratch_in(self.root / "work", "held-")
 
     def partial(self, key: str) -> Path:
         return self.root / "partial" / key
