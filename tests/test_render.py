@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import yaml
 from envtool import api, shipped
 from envtool.build.context import Context
 from envtool.build.installers import unzip
+from envtool.engine.podman import Podman
 from envtool.errors import EnvtoolError
 from envtool.files import sha256_of
 from envtool.lock import places
@@ -162,3 +164,32 @@ def test_a_file_that_is_unpacked_already_is_not_hashed_again(world, write, envto
     context = Context.of(workspace, api.load(recipe), api.lock(recipe).lock)
     fetch(workspace, context.lock, context.entries, unpacked=context.unpacked())
     assert hashed == ["tool-1.0-py3-none-any.whl"]
+
+
+def context_for(engine, workspace, recipe):
+    return replace(Context.of(workspace, api.load(recipe), api.lock(recipe).lock), engine=engine)
+
+
+@pytest.mark.parametrize(
+    ("version", "is_native", "names"),
+    [("4.3.1", True, ["*.whl", "unpack.sh"]), ("4.3.1", False, ["unpack.sh", "unpacked.tar"]), ("3.4.4", True, [])],
+)
+def test_wheels_are_mounted_where_the_engine_can_and_the_key_stays(world, write, workspace, version, is_native, names):
+    platform = next(each for each in Platform if (each is Platform.host()) == is_native)
+    recipe = write("app.yaml", "onnxruntime: '1.20'")
+    context = context_for(Podman(version, platform, Path()), workspace, recipe)
+    context.write(Path("context"), api.fetch(recipe), Path("log"))
+    mounted = {"*.whl" if path.suffix == ".whl" else path.name for path in Path().glob("context/wheels/stack/*")}
+    assert (sorted(mounted), "--mount" in Path("context/Dockerfile").read_text()) == (names, bool(names))
+    assert context.key == context_for(None, workspace, recipe).key
+
+
+def test_a_mounted_wheel_is_hashed_again_once_it_has_changed(world, write, workspace):
+    recipe = write("app.yaml", "onnxruntime: '1.20'")
+    context, files = context_for(Podman("4.3.1", Platform.host(), Path()), workspace, recipe), api.fetch(recipe)
+    context.write(Path("context"), files, Path("log"))
+    assert context.unpacked() == set(files)
+    (wheel,) = (entry for entry in files if entry.name == "onnxruntime")
+    files[wheel].chmod(0o644)
+    files[wheel].write_bytes(files[wheel].read_bytes()[::-1])
+    assert context.unpacked() == set(files) - {wheel}

@@ -25,6 +25,7 @@ from envtool.recipe.model import Recipe
 from envtool.store.debs import loader_in, unpack
 from envtool.workspace import Workspace
 
+COMPILER = SCRIPTS / "compile_bytecode.py"
 _LIBRARIES = ("libc6", "libexpat1", "zlib1g")
 _TIMEOUT = 3600
 
@@ -56,7 +57,7 @@ def write_bytecode(wheels: Path, python: Mapping[Entry, Path], version: str, out
                 (sources / member.name).write_bytes(content.read())
                 os.utime(sources / member.name, (BUILD_DATE, BUILD_DATE))
     unpack(python.values(), root := output.with_name("python"))
-    script = (SCRIPTS / "compile_bytecode.py", str(BUILD_DATE), Places().venv / "lib", tree, sources)
+    script = (COMPILER, str(BUILD_DATE), Places().venv / "lib", tree, sources)
     command: process.Command = [*loader_in(root), root / f"usr/bin/python{version}", "-B", "-S", *script]
     env = {"PYTHONHOME": str(root / "usr"), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     process.run_logged("compiling bytecode", command, log=log, timeout=_TIMEOUT, env=env)

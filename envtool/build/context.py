@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import hashlib
-import importlib.metadata
 import os
 import shutil
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from envtool.build import layers, wheel_layers
-from envtool.build.bytecode import write_bytecode
+from envtool.build import layers
+from envtool.build.bytecode import COMPILER
 from envtool.build.environment import constraints_of
 from envtool.build.inputs import SCRIPTS
 from envtool.build.installers import installer_name, runnable, unzipped
 from envtool.build.manifest import KEY_LABEL
 from envtool.build.render import Mounts, dockerfile, image_environment, render
+from envtool.build.wheel_layers import AddedTar, MountedTar, MountedWheels, WheelLayer, uv_runs_in
 from envtool.engine.base import Engine
-from envtool.errors import EnvtoolError, InputError
+from envtool.errors import InputError
 from envtool.files import fingerprint, link_or_copy, remove, time_for
 from envtool.lock.fetch import selected
 from envtool.lock.model import LAYERS, Entry, Lock
@@ -29,12 +28,8 @@ from envtool.recipe.model import Recipe
 from envtool.store.cache import Cache
 from envtool.store.debs import write_uncompressed
 from envtool.store.mirrors import snapshot_url
-from envtool.store.uv import uv_program
 from envtool.workspace import Workspace
 
-_LAYER_FORMAT = 2
-"""Raise it when the same packages would give another tar, so that cached ones are not used."""
-_COMPILER = "scripts/compile_bytecode.py"
 _MARKER = ".envtool-context"
 
 
@@ -58,19 +53,18 @@ class Context:
     @property
     def key(self) -> str:
         """Only an image with the same key is up to date. Every file that is not a text follows from the entries."""
-        return fingerprint(self._texts, self._tools, str(self.lock.platform))
+        return fingerprint(self._texts, [layer.key for layer in self._wheel_layers], str(self.lock.platform))
 
     def unpacked(self) -> set[Entry]:
         """The files whose content is in the cache already in the form that a build takes."""
-        has = self._cache.has_derived
-        tars = [layer for layer in LAYERS["wheel"] if has(*self._tar("wheel", layer)) and not self.engine_unpacks]
-        return {e for e in self.entries if (e.kind == "wheel" and e.layer in tars) or has(*self._derived_from(e))}
+        others = {e for e in self.entries if e.kind != "wheel" and self._cache.has_derived(*_derived_from(e))}
+        return others.union(*(layer.prepared() for layer in self._wheel_layers))
 
-    @cached_property
+    @property
     def engine_unpacks(self) -> bool:
         """Whether the wheels go to the engine as they are."""
         is_native = self.engine and self.engine.platform is self.lock.platform and not self.engine.builder
-        return bool(self._mounts and is_native and wheel_layers.uv_runs_in(self.lock.target))
+        return bool(self._bind_mount and is_native and uv_runs_in(self.lock.target))
 
     def write(
         self, folder: Path, files: Mapping[Entry, Path], log: Path, place: Callable[[Path, Path], object] = link_or_copy
@@ -101,19 +95,18 @@ class Context:
         finally:
             remove(draft)
 
-    @cached_property
-    def _tools(self) -> list[object]:
-        return [_LAYER_FORMAT, importlib.metadata.version("uv"), wheel_layers.UNPACKER.read_text("utf-8")]
-
-    @cached_property
-    def _mounts(self) -> Mounts | None:
-        if not (self.engine and self.engine.bind_mount) or self.recipe.base:  # which may lack tar
-            return None
-        return Mounts(self.engine.bind_mount, {layer: self._tar("wheel", layer)[0] for layer in self._wheel_layers})
-
     @property
-    def _wheel_layers(self) -> tuple[str, ...]:
-        return LAYERS["wheel"][: None if self.recipe.pip else -1]
+    def _bind_mount(self) -> str:
+        return self.engine.bind_mount if self.engine and not self.recipe.base else ""  # a base may lack tar
+
+    @cached_property
+    def _wheel_layers(self) -> list[WheelLayer]:
+        form = MountedWheels if self.engine_unpacks else MountedTar if self._bind_mount else AddedTar
+        wheels = [entry for entry in self.entries if entry.kind == "wheel"]
+        return [
+            form(name, [e for e in wheels if e.layer == name], self.lock.target, self._cache, self.host_python)
+            for name in LAYERS["wheel"][: None if self.recipe.pip else -1]
+        ]
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -127,7 +120,7 @@ class Context:
             "envtool/environment.sh": render("environment.sh", environment=environment),
             "envtool/sources.list": render("sources.list", url=snapshot, system=recipe.os),
         }
-        scripts = ["scripts/install-os.sh", "scripts/install-debs.sh", "scripts/keep-changes.sh", _COMPILER]
+        scripts = [f"scripts/{name}" for name in ("install-os.sh", "install-debs.sh", "keep-changes.sh", COMPILER.name)]
         if recipe.device == "npu":
             scripts += [
                 "scripts/install-cann.sh",
@@ -143,77 +136,40 @@ class Context:
         # Podman's `--label` would also mark the earlier stages, and the digest would then depend on its cache.
         lock_digest = hashlib.sha256(self._texts["envtool/lock.json"].encode()).hexdigest()
         labels = f"LABEL {KEY_LABEL}={self.key} envtool.lock=sha256:{lock_digest}\n"
-        steps = dockerfile(self.recipe, self.lock.platform, self.workspace.catalog, self.lock, self._mounts)
-        texts = {"Dockerfile": steps + labels}
-        for layer in self._wheel_layers if self._mounts else ():
-            script = wheel_layers.from_wheels([e.file_name for e in self._of("wheel", layer)], self.lock.target)
-            texts[f"wheels/{layer}/unpack.sh"] = script if self.engine_unpacks else wheel_layers.FROM_TAR
-            texts[f"unpacker/{wheel_layers.UNPACKER.name}"] = wheel_layers.UNPACKER.read_text("utf-8")
-        return texts
+        keys = {layer.name: layer.key for layer in self._wheel_layers}
+        mounts = Mounts(self._bind_mount, keys) if self._bind_mount else None
+        texts = {name: text for layer in self._wheel_layers for name, text in layer.texts().items()}
+        steps = dockerfile(self.recipe, self.lock.platform, self.workspace.catalog, self.lock, mounts)
+        return {**texts, "Dockerfile": steps + labels}
 
     def _binaries(self, files: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
         def uncompressed(entry: Entry) -> Path:
-            return self._cache.derived(*self._derived_from(entry), partial(write_uncompressed, files[entry]))
+            return self._cache.derived(*_derived_from(entry), partial(write_uncompressed, files[entry]))
 
         entries = [entry for entry in files if entry.kind == "deb"]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             debs = dict(zip(entries, pool.map(uncompressed, entries)))
         found = {f"debs/{entry.layer}/{entry.name}.deb": path for entry, path in debs.items()}
-        if essential := [path for entry, path in debs.items() if entry.layer == "essential"]:
-            found["base.tar"] = self._cache.derived(
-                *self._tar("deb", "essential"), partial(layers.write_base, essential)
-            )
+        if essential := {entry.sha256: path for entry, path in debs.items() if entry.layer == "essential"}:
+            key = fingerprint("base", layers.FORMAT, list(essential))
+            found["base.tar"] = self._cache.derived(key, "base.tar", partial(layers.write_base, essential.values()))
         if any(entry.kind == "wheel" for entry in files):
             for layer in self._wheel_layers:
-                wheels = {entry: files[entry] for entry in self._of("wheel", layer)}
-                found.update(self._packed(layer, wheels) if self.engine_unpacks else self._unpacked(layer, wheels, log))
+                found.update(layer.binaries(files, log))
         for entry in (entry for entry in files if entry.kind == "installer"):
             found[f"installers/{entry.name}/{installer_name(entry)}"] = runnable(entry, files[entry], self._cache)
         return found
-
-    def _packed(self, layer: str, wheels: Mapping[Entry, Path]) -> dict[str, Path]:
-        uv = self._cache.derived(fingerprint(self._tools, uv_program()), "uv", partial(shutil.copy, uv_program()))
-        found = {"unpacker/uv": uv, f"bytecode/{layer}.tar": self._no_bytecode()}
-        for entry, path in wheels.items():  # a derived file shows whether it has changed since it was hashed
-            link = self._cache.derived(*self._derived_from(entry), partial(link_or_copy, path))
-            found[f"wheels/{layer}/{entry.file_name}"] = link
-        return found
-
-    def _unpacked(self, layer: str, wheels: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
-        write = partial(wheel_layers.write_tar, wheels.values(), self.lock.target, log=log)
-        tar = self._cache.derived(*self._tar("wheel", layer), write)
-        name = f"wheels/{layer}/unpacked.tar" if self._mounts else f"wheels/{layer}.tar"
-        return {name: tar, f"bytecode/{layer}.tar": self._bytecode(tar, log)}
-
-    def _bytecode(self, wheels: Path, log: Path) -> Path:
-        if self.host_python:
-            key = fingerprint(wheels.parent.name, self._texts[_COMPILER], [e.sha256 for e in self.host_python])
-            write = partial(write_bytecode, wheels, self.host_python, self.lock.target.python, log=log)
-            with suppress(EnvtoolError):  # as on a kernel that is too old for it; the image's own Python then does it
-                return self._cache.derived(key, "bytecode.tar", write)
-        return self._no_bytecode()
-
-    def _no_bytecode(self) -> Path:
-        return self._cache.derived(
-            fingerprint("empty"), "bytecode.tar", lambda tar: layers.write_tree(tar.with_name("none"), tar, "changes")
-        )
 
     @property
     def _cache(self) -> Cache:
         return self.layers_in or self.workspace.cache
 
-    def _of(self, kind: str, layer: str) -> list[Entry]:
-        return [entry for entry in self.entries if (entry.kind, entry.layer) == (kind, layer)]
 
-    def _tar(self, kind: str, layer: str) -> tuple[str, str]:
-        """Its key and name in the cache."""
-        digests = [entry.sha256 for entry in self._of(kind, layer)]
-        return fingerprint(layer, self._tools, str(self.lock.target), digests), f"{layer}.tar"
-
-    def _derived_from(self, entry: Entry) -> tuple[str, str]:
-        if entry.kind == "deb":
-            return fingerprint("deb", _LAYER_FORMAT, entry.sha256), f"{entry.name}.deb"
-        return unzipped(entry) if entry.kind == "installer" else (fingerprint("wheel", entry.sha256), entry.file_name)
+def _derived_from(entry: Entry) -> tuple[str, str]:
+    """The key and name in the cache of a .deb or an installer, as a build takes it."""
+    if entry.kind == "deb":
+        return fingerprint("deb", layers.FORMAT, entry.sha256), f"{entry.name}.deb"
+    return unzipped(entry)
 
 
 def _write_text(path: Path, text: str) -> None:

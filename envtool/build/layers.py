@@ -12,6 +12,8 @@ from typing import IO
 from envtool.files import BUILD_DATE, CHUNK
 from envtool.store.debs import root_members
 
+FORMAT = 2
+"""Raise it when the same packages would give another tar, so that cached ones are not used."""
 _DOCUMENTATION = re.compile(r"usr/share/(doc|info|locale|man)/")
 
 

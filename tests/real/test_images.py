@@ -65,6 +65,15 @@ def test_a_child_recipe_adds_layers_on_top_of_its_parents(engine, fetchable, wri
 
 
 @pytest.mark.engine
+@pytest.mark.parametrize("engine", ["podman"], indirect=True)
+def test_another_wheel_is_not_answered_from_the_layer_cache(engine, fetchable, write):
+    for version in ("1.16.0", "1.17.0"):
+        call(*ENVTOOL, "lock", write("app.yaml", f"extends: cpu-ort\npip: [six=={version}]"))
+        image = call(*BUILD, fetchable("app.yaml")).json["image"]
+        assert run(engine, image, "python", "-c", "import six; print(six.__version__)") == f"{version}\n"
+
+
+@pytest.mark.engine
 @pytest.mark.parametrize("engine", ["docker", pytest.param("podman", marks=pytest.mark.slow)], indirect=True)
 def test_canns_environment_holds_everywhere_and_no_input_stays_in_a_layer(engine, rig, fetchable, tmp_path, write):
     keys = {"cann": "8.0.0", "nnal": True, "apt": ["jq"], "pip": ["onnxruntime==1.19.2"], "env": {"TEXT": HOSTILE}}

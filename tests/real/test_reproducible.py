@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from envtool import api
-from envtool.build import wheel_layers
+from envtool.build import context
 from envtool.files import remove
 from envtool.platforms import Platform
 from tests.real.test_images import BUILD, run
@@ -62,9 +62,9 @@ def test_wheels_that_the_host_unpacks_give_the_digest_of_those_that_the_engine_d
     """The first is how an image for another processor gets them."""
     recipe = fetchable(write("app.yaml", "extends: cpu-ort\npip: [tabulate==0.9.0]"))  # it has a script
     with monkeypatch.context() as patch:
-        patch.delattr(wheel_layers, "write_tar")
+        patch.delattr(context, "MountedTar")
         by_engine = api.build(recipe, tag="by-engine")
-    monkeypatch.setattr(wheel_layers, "uv_runs_in", lambda _: False)
+    monkeypatch.setattr(context, "uv_runs_in", lambda _: False)
     by_host = api.build(recipe, tag="by-host", no_cache=True)
     assert by_host.digest == by_engine.digest, call(*ENVTOOL, "diff", "by-host", "by-engine", status=None).stdout
 
