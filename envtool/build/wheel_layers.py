@@ -59,7 +59,7 @@ class WheelLayer(abc.ABC):
         """By their paths in the context."""
 
     def _unpacked_by(self, *command: str) -> dict[str, str]:
-        """The Dockerfile mounts these two folders under /tmp, and runs the script."""
+        """The Dockerfile mounts the first folder on /mnt and the second on /media, and runs the script."""
         return {
             f"wheels/{self.name}/unpack.sh": shlex.join(command) + "\n",
             f"unpacker/{_UNPACKER.name}": _UNPACKER.read_text("utf-8"),
@@ -104,7 +104,7 @@ class MountedTar(AddedTar):
         return f"wheels/{self.name}/unpacked.tar"
 
     def texts(self) -> dict[str, str]:
-        return self._unpacked_by("tar", "--extract", "--file=/tmp/wheels/unpacked.tar", "--directory=/")
+        return self._unpacked_by("tar", "--extract", "--file=/mnt/unpacked.tar", "--directory=/")
 
 
 class MountedWheels(WheelLayer):
@@ -113,8 +113,8 @@ class MountedWheels(WheelLayer):
 
     def texts(self) -> dict[str, str]:
         venv, target = str(Places().venv), self.target
-        unpacker = (f"{venv}/bin/python", "-B", "-I", f"/tmp/unpacker/{_UNPACKER.name}", "/tmp/unpacker/uv")
-        wheels = (f"/tmp/wheels/{entry.file_name}" for entry in self.entries)
+        unpacker = (f"{venv}/bin/python", "-B", "-I", f"/media/{_UNPACKER.name}", "/media/uv")
+        wheels = (f"/mnt/{entry.file_name}" for entry in self.entries)
         return self._unpacked_by(*unpacker, venv, target.python, *target.uv_options, *wheels)
 
     def binaries(self, files: Mapping[Entry, Path], log: Path) -> dict[str, Path]:
